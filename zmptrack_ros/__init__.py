@@ -1,0 +1,1 @@
+"""Whole-body MPC that makes a humanoid follow human motion."""

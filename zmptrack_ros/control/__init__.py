@@ -1,0 +1,1 @@
+"""The controller: state in, torque out."""

@@ -1,0 +1,1 @@
+"""The planning model's step and its derivatives."""

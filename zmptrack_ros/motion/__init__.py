@@ -1,0 +1,1 @@
+"""Source clips: readers, skeleton naming and cleaning."""

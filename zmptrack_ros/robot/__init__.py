@@ -1,0 +1,1 @@
+"""A robot: its MJCF, keypoints and designated contacts."""

@@ -1,0 +1,1 @@
+"""What the planner minimises: residuals, weights and balance geometry."""

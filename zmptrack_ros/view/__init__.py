@@ -1,0 +1,1 @@
+"""Viewer, video and plots."""
