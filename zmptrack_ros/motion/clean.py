@@ -1,0 +1,41 @@
+"""From a capture to a clean clip."""
+
+import numpy as np
+
+from zmptrack_ros.motion.capture import Capture
+from zmptrack_ros.motion.clip import Clip
+from zmptrack_ros.motion.convention import to_convention
+from zmptrack_ros.motion.filters import low_pass
+from zmptrack_ros.motion.floor import fit_floor
+from zmptrack_ros.motion.planting import plant
+from zmptrack_ros.motion.pops import calibration_frames, remove_pops
+from zmptrack_ros.motion.soles import place_soles
+
+_CUTOFF = 10.0  # Hz
+_UNEVEN_FLOOR = 0.15
+
+
+def clean(capture: Capture, name: str) -> Clip:
+    capture = to_convention(capture)
+    fps, notes = capture.fps, list(capture.notes)
+    if skipped := calibration_frames(capture.positions):
+        notes.append(f"dropped {skipped} leading calibration frame(s)")
+    positions = capture.positions[skipped:]
+    if capture.feet is not None:
+        positions = place_soles(positions, capture.feet[skipped:], fps)
+
+    positions, popped = remove_pops(positions, fps)
+    if popped:
+        notes.append(f"removed pops in {popped} frame(s)")
+    positions = low_pass(positions, fps, _CUTOFF)
+
+    floor = fit_floor(positions, fps)
+    positions[..., 2] -= floor[:, None]
+    notes.append(f"floor at {floor.min():+.2f} to {floor.max():+.2f} m, levelled")
+    if np.ptp(floor) > _UNEVEN_FLOOR:
+        notes.append(f"warning: the ground's height changes by {np.ptp(floor):.2f} m; steps were flattened")
+
+    planted = plant(positions, fps)
+    moved = np.linalg.norm(planted - positions, axis=-1).max()
+    notes.append(f"moved feet and hands by up to {100 * moved:.1f} cm to plant them")
+    return Clip(name, fps, planted, tuple(notes))

@@ -1,0 +1,23 @@
+"""Reading text files and blocks of numbers."""
+
+from pathlib import Path
+
+import numpy as np
+
+from zmptrack_ros.arrays import Floats
+from zmptrack_ros.errors import InputError
+
+
+def read_text(path: Path) -> str:
+    return path.read_text(encoding="utf-8-sig", errors="replace")
+
+
+def numbers(words: list[str], count: int, what: str) -> Floats:
+    """Exactly `count` finite numbers."""
+    try:
+        values = np.array(words, dtype=float)
+    except ValueError:
+        values = np.array([np.nan])
+    if len(values) != count or not np.isfinite(values).all():
+        raise InputError(f"{what} should be {count} number(s), not {' '.join(words)[:40]!r}")
+    return values
