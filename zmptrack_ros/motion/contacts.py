@@ -17,15 +17,17 @@ _SLIDE_SPEED = 1.0
 _STILL_SPEED = 0.8
 _STILL_CLIMB = 0.35
 _FREE_FALL = -6.0  # m/s²
+_HOVER, _HAND_HOVER = 0.045, 0.2
 _SHORTEST_GAP = 0.04  # s
+_LONGEST_SLIP = 0.12  # s
 _SHORTEST_HAND_SUPPORT = 0.1  # s
 
 
 def detect_contacts(clip: Clip) -> Bools:
     """Which of EXTREMITIES rest on the floor, (frames, 6)."""
     points = clip.positions[:, EXTREMITIES]
-    touching = (points[..., 2] - REST_HEIGHTS < _TOUCH) & (speeds(points, clip.fps) < _SLIDE_SPEED)
-    return _bridged(touching, clip.fps)
+    slow = _bridged(speeds(points, clip.fps) < _SLIDE_SPEED, _LONGEST_SLIP * clip.fps)
+    return _bridged(slow & (points[..., 2] - REST_HEIGHTS < _TOUCH), _SHORTEST_GAP * clip.fps)
 
 
 def uses_hands(clip: Clip) -> bool:
@@ -40,14 +42,15 @@ def likely_supports(positions: Floats, floor: Floats | float, fps: float) -> Boo
     heights = points[..., 2] - REST_HEIGHTS - np.reshape(floor, (-1, 1))
     climb = np.abs(np.gradient(points[..., 2], axis=0)) * fps
     still = (speeds(points, fps) < _STILL_SPEED) & (climb < _STILL_CLIMB)
-    # Hands are captured worse than feet, but one that only reaches down is not under the pelvis's weight.
+    # Hands are captured worse than feet, but get the benefit of the doubt only when a foot is overhead.
     inverted = positions[:, PELVIS, 2, None] < points[:, ~IS_HAND, 2].max(axis=1, keepdims=True)
-    low = heights < np.where(IS_HAND & inverted, 0.2, np.where(IS_HAND, 0.08, 0.045))
+    low = heights < np.where(IS_HAND & inverted, _HAND_HOVER, _HOVER)
     # Feet are also still at the top of a hop.
     pelvis = low_pass(positions[:, PELVIS, 2], fps, 5.0)
     falling = np.gradient(np.gradient(pelvis))[:, None] * fps**2 < _FREE_FALL
-    return _bridged(still & low & ~(falling & (heights > _TOUCH)), fps)
+    supports = still & low & ~(falling & (heights > _TOUCH))
+    return _bridged(supports, _SHORTEST_GAP * fps) | low & _bridged(supports, _LONGEST_SLIP * fps)
 
 
-def _bridged(contacts: Bools, fps: float) -> Bools:
-    return np.column_stack([bridge(contact, round(_SHORTEST_GAP * fps)) for contact in contacts.T])
+def _bridged(contacts: Bools, frames: float) -> Bools:
+    return np.column_stack([bridge(contact, round(frames)) for contact in contacts.T])

@@ -19,7 +19,7 @@ _FILLER = {"bip", "mixamorig", "cc", "base", "def", "joint", "jnt", "bone", "cha
 
 
 def parse_name(name: str) -> tuple[str | None, str | None]:
-    """The side and the role, as in ("left", "knee") for "mixamorig:LeftLeg"; None for what it does not say."""
+    """The side and the role, as in ("left", "knee") for "mixamorig:LeftLeg"; None for what is not said."""
     bare = re.split("[:|]", name)[-1]
     words = [word.lower() for word in re.findall("[A-Z]?[a-z]+|[A-Z]+(?![a-z])", bare)]
     # Words are dropped from the front, since a prefix may be the performer's name.

@@ -1,11 +1,12 @@
 """Small moves of feet and hands that put supports on the floor and hold them still."""
 
 import numpy as np
+from scipy import ndimage
 
 from zmptrack_ros.arrays import Bools, Floats
 from zmptrack_ros.motion.capture import ELBOWS, HANDS, HEELS, KNEES, TOES, normalised
 from zmptrack_ros.motion.contacts import REST_HEIGHTS, likely_supports
-from zmptrack_ros.motion.filters import fade_out, low_pass, runs
+from zmptrack_ros.motion.filters import fade_out, low_pass, odd_window, runs
 from zmptrack_ros.robot.keypoints import EXTREMITIES
 
 # Each limb's supports, and the joint above them.
@@ -13,7 +14,8 @@ _LIMBS = [([heel, toe], knee) for heel, toe, knee in zip(HEELS, TOES, KNEES, str
     ([hand], elbow) for hand, elbow in zip(HANDS, ELBOWS, strict=True)
 ]
 _FADE = 0.15  # s over which a correction is let go
-_FLAT = 0.03  # a planted foot's higher end is drawn down from within this height
+_FLAT = 0.022  # a heel or toe that pauses below this height, or stays below twice it, is on the floor
+_RESTING_CLIMB = 0.08  # m/s
 _CREEP_SPEEDS = (0.3, 0.7)  # m/s: removed in full below the first, left alone above the second
 _LARGEST_SHIFT = 0.06  # beyond it, a slide is the performer's own
 
@@ -41,11 +43,17 @@ def plant(positions: Floats, fps: float) -> Floats:
 
 
 def _settled_heights(heights: Floats, down: Bools, fps: float) -> Floats:
-    hover = fade_out(np.maximum(heights.min(axis=1), 0), down, _FADE * fps)
-    heights = np.maximum(heights - low_pass(hover, fps, 10.0)[:, None], 0)
-    level = np.clip(2 * heights / _FLAT - 1, 0, 1)
-    pull = fade_out(np.ones(len(down)), down, _FADE * fps / 3)[:, None]
-    return heights * (1 - pull * (1 - level**2 * (3 - 2 * level)))
+    """Lower a hovering limb as a whole, then each of its points that rests just above the floor."""
+
+    def lowered(heights: Floats, hover: Floats, resting: Bools) -> Floats:
+        return np.maximum(heights - low_pass(fade_out(hover, resting, _FADE * fps), fps, 10.0), 0)
+
+    heights = lowered(heights.T, np.maximum(heights.min(axis=1), 0), down)
+    for height in heights:
+        still = down & (np.abs(np.gradient(height)) * fps < _RESTING_CLIMB)
+        lasting = ndimage.binary_opening(still & (height < 2 * _FLAT), np.ones(odd_window(0.4, fps)))
+        height[:] = lowered(height, height, lasting | still & (height < _FLAT))
+    return heights.T
 
 
 def _skate_correction(points: Floats, down: Bools, fps: float) -> Floats:

@@ -31,7 +31,7 @@ class Skeleton:
     def world_poses(self, joints: Iterable[int], frames: slice = slice(None)) -> dict[int, Pose]:
         """The poses of these joints and of their ancestors."""
         poses: dict[int, Pose] = {}
-        for joint in sorted({ancestor for joint in joints for ancestor in self.lineage(joint)}):
+        for joint in sorted({ancestor for end in joints for ancestor in self.lineage(end)}):
             rotation, position = self.local_pose(joint, frames)
             if self.parents[joint] >= 0:
                 above, origin = poses[self.parents[joint]]
