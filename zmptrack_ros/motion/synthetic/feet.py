@@ -62,7 +62,7 @@ def tracks_from(heels: Floats, toes: Floats) -> Floats:
 
 def track(times: Floats, start: Floats, rate: Floats, prints: list[Footprint]) -> Floats:
     """(frames, 5): one foot, from its first channels and their rates, over its footprints."""
-    arrival = max(prints[0].stance.land, SETTLE)
+    arrival = min(max(prints[0].stance.land, SETTLE), prints[0].stance.lift)
     goal = np.array([*prints[0].place, 0.0, prints[0].yaw, 0.0])
     channels = start + np.outer(ease(times / arrival), goal - start) + np.outer(coast(times, arrival), rate)
     lifts, pitches = [(0.0, start[LIFT])], [(0.0, start[PITCH])]

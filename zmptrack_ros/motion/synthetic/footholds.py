@@ -14,8 +14,9 @@ from zmptrack_ros.motion.synthetic.pendulum import EXACT, Pendulum
 STAND_WIDTH = 0.20
 STEP_WIDTH = 0.18
 NARROWEST = 0.165
-REACH = (0.40, 0.30)  # of a foot from the centre of mass, in x and in y
-SWING_ACCELERATION = 12.0  # m/s² that a swinging foot is steered with at ease
+# Of a foot from the centre of mass, in x and in y. A trailing foot reaches further, on its toe.
+REACH_AHEAD, REACH_BEHIND = (0.38, 0.32), (0.48, 0.32)
+SWING_ACCELERATION = 40.0  # m/s² that a swinging foot is steered with at ease
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,8 @@ def _keep_in_reach(problem: LeastSquares, pendulum: Pendulum, axis: int) -> None
         ]
     )
     problem.near(offsets, 0.0, 0.3)
-    problem.at_most(np.vstack([offsets, -offsets]), REACH[axis], 0.01)
+    problem.at_most(offsets, REACH_AHEAD[axis], 0.01)
+    problem.at_least(offsets, -REACH_BEHIND[axis], 0.01)
 
 
 def _space_steps(problem: LeastSquares, pendulum: Pendulum, axis: int) -> None:

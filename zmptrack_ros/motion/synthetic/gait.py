@@ -18,7 +18,7 @@ from zmptrack_ros.motion.synthetic.pose import Feet, arm_bones, assemble, balanc
 DT = 0.02  # of the pendulum; contact times are multiples of it
 LEG_EXTENSION = 0.982  # the most that a supporting leg is stretched
 TOE_OUT = 0.06
-ARM_SPREAD, ELBOW_BEND = 0.2, 0.45
+ARM_REST, ARM_SPREAD, ELBOW_BEND = -0.1, 0.2, 0.45
 
 Restyle = Callable[[Floats, Floats], Floats]  # times, upper bones -> upper bones
 
@@ -52,8 +52,14 @@ def effort(gait: Gait, start: Start, stand_height: float) -> float:
     """How hard the gait is from this start, by a coarse solution."""
     pendulum = Pendulum(gait.stances, gait.duration, 2 * DT)
     wanted = _wanted_height(gait, pendulum.times, start, stand_height)
-    vertical, cost = pendulum.vertical(start.com[:, 2], wanted, np.maximum(wanted, stand_height) + 0.02)
-    return cost + place_feet(pendulum, start, vertical, gait.velocity_at(pendulum.times))[1]
+    vertical, _ = pendulum.vertical(start.com[:, 2], wanted, wanted + 1.0)
+    horizontal, cost = place_feet(pendulum, start, vertical, gait.velocity_at(pendulum.times))
+    # A rough ceiling: compass legs that the feet and the width of the hips make longer.
+    offsets = (pendulum.position @ horizontal)[:, None] - pendulum.footholds @ horizontal
+    spans = np.sum(np.maximum(np.abs(offsets) - 0.1, 0.0) ** 2, axis=-1)
+    sink = np.where(pendulum.touching, spans / 1.5, -1.0).max(axis=1)
+    ceiling = max(stand_height, start.com[0, 2] * pendulum.supported[0]) + 0.02 - sink
+    return cost + pendulum.vertical(start.com[:, 2], wanted, ceiling)[1]
 
 
 def perform(gait: Gait, body: b.Body, start: Start, times: Floats, restyle: Restyle | None = None) -> Floats:
@@ -63,7 +69,7 @@ def perform(gait: Gait, body: b.Body, start: Start, times: Floats, restyle: Rest
     velocity = gait.velocity_at(grid)
     wanted = _wanted_height(gait, grid, start, standing(body).com[0, 2])
     # Long steps lower the hips, and the height moves the steps: alternate.
-    ceiling = wanted + 0.03
+    ceiling = wanted + 1.0
     for remaining in (2, 1, 0):
         vertical, _ = pendulum.vertical(start.com[:, 2], wanted, ceiling)
         horizontal, _ = place_feet(pendulum, start, vertical, velocity)
@@ -114,8 +120,8 @@ def _headroom(pendulum: Pendulum, body: b.Body, positions: Floats, feet: Feet) -
     extension = LEG_EXTENSION + 0.04 * (1 - ease(pendulum.times / 0.2))
     upright = (extension[:, None] * body.leg) ** 2 - np.sum(legs[..., :2] ** 2, axis=-1)
     room = np.sqrt(np.maximum(upright, (0.6 * body.leg) ** 2)) - legs[..., 2]
-    down = np.minimum(feet.heels[..., 2], feet.toes[..., 2]) < 0.005
-    return 0.85 * np.where(down, room, 1.0).min(axis=1)
+    sides = [stance.side for stance in pendulum.stances]
+    return 0.85 * np.where(pendulum.touching, room[:, sides], 1.0).min(axis=1)
 
 
 def _swinging(body: b.Body, feet: Feet, velocity: Floats) -> Floats:
@@ -134,7 +140,7 @@ def _upper_body(body: b.Body, stride: Floats, speed: Floats, acceleration: Float
     running = ease((speed - 1.3) / 1.0)
     lean = 0.03 * speed + 0.05 * running + 0.4 * acceleration / b.GRAVITY
     chest = orientation(0.12 * stride, lean)
-    swing = -np.outer(stride * (0.5 + 0.15 * running), b.OUTWARD) - (0.1 + 0.15 * running)[:, None]
+    swing = -np.outer(stride * (0.5 + 0.15 * running), b.OUTWARD) + (ARM_REST - 0.15 * running)[:, None]
     bend = (ELBOW_BEND + 1.0 * running)[:, None] + 0.3 * (swing - swing.mean(axis=1, keepdims=True))
     bones = [trunk_bones(orientation(-0.12 * stride), chest), arm_bones(chest, swing, ARM_SPREAD, bend)]
     return np.concatenate(bones, axis=1) * body.upper_lengths[:, None]

@@ -44,11 +44,19 @@ class Pendulum:
         self.footholds = np.eye(len(stances), count + 2 + len(stances), count + 2)
 
     @cached_property
-    def loads(self) -> Floats:
-        """(samples, stances): each stance's share of the weight."""
+    def _inside(self) -> Floats:
+        """(samples, stances): the time to the nearer end of each stance, negative outside it."""
         land, lift = np.array([(stance.land, stance.lift) for stance in self.stances]).T
-        inside = np.minimum(self.times[:, None] - land, lift - self.times[:, None]) - 1e-9
-        weights = np.clip(inside, 0.0, WEIGHT_SHIFT)
+        return np.round(np.minimum(self.times[:, None] - land, lift - self.times[:, None]), 6)
+
+    @property
+    def touching(self) -> Bools:
+        return self._inside >= 0
+
+    @cached_property
+    def loads(self) -> Floats:
+        """Each stance's share of the weight."""
+        weights = np.clip(self._inside, 0.0, WEIGHT_SHIFT)
         return weights / np.maximum(weights.sum(axis=1, keepdims=True), 1e-12)
 
     @cached_property
@@ -60,7 +68,7 @@ class Pendulum:
         return self.position[round(min(max(time, 0.0), self.times[-1]) / self.dt)]
 
     def vertical(self, start: Floats, wanted: Floats, ceiling: Floats) -> tuple[Floats, float]:
-        """The solution, and its cost, that keeps near a wanted height and, while supported, under a ceiling.
+        """The solution, and its cost, that keeps near a wanted height and under a ceiling.
 
         `start` is the first height and vertical speed. The floor only pushes.
         """
@@ -72,7 +80,7 @@ class Pendulum:
         problem.near(self.acceleration, np.where(on, 0.0, -GRAVITY), np.where(on, 8.0, BALLISTIC))
         problem.near(np.diff(self.acceleration, axis=0) / self.dt, 0.0, 120.0)
         problem.at_least(self.acceleration[on], -0.9 * GRAVITY, 0.3)
-        problem.at_most(self.position[on], ceiling[on], 0.004)
+        problem.at_most(self.position, ceiling, 0.004)
         return problem.solve()
 
     def horizontal(self, start: Floats, vertical: Floats) -> LeastSquares:
