@@ -55,6 +55,12 @@ def centre_of_mass(positions: Floats) -> Floats:
     return MASSES @ positions
 
 
+def angular_momentum(positions: Floats, dt: float) -> Floats:
+    """(frames, 3), about the centre of mass and per unit mass."""
+    arms = positions - centre_of_mass(positions)[:, None]
+    return MASSES @ np.cross(arms, np.gradient(arms, dt, axis=0))
+
+
 def upper_bones(positions: Floats) -> Floats:
     """(..., 8, 3): hip line, spine, shoulder line, neck, both upper arms, both forearms."""
     hips, shoulders, elbows = (positions[..., pair, :] for pair in (HIPS, SHOULDERS, ELBOWS))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.interpolate import CubicSpline
@@ -44,7 +45,7 @@ def standing(body: b.Body) -> Start:
     feet = feet_from(tracks[:1], body.foot)
     bones = _upper_body(body, np.zeros(1), np.zeros(1), np.zeros(1))
     pelvis = b.UP * (b.ANKLE_HEIGHT + LEG_EXTENSION * body.leg - 0.003)
-    height = b.centre_of_mass(assemble(body, pelvis[None], feet, bones))[0, 2]
+    height = b.centre_of_mass(assemble(body, feet, bones, pelvis[None]))[0, 2]
     return Start(np.array([height * b.UP, np.zeros(3)]), tracks)
 
 
@@ -62,7 +63,9 @@ def effort(gait: Gait, start: Start, stand_height: float) -> float:
     return cost + pendulum.vertical(start.com[:, 2], wanted, ceiling)[1]
 
 
-def perform(gait: Gait, body: b.Body, start: Start, times: Floats, restyle: Restyle | None = None) -> Floats:
+def perform(
+    gait: Gait, body: b.Body, start: Start, times: Floats, restyle: Restyle = lambda _, bones: bones
+) -> Floats:
     """Keypoints at the given times; the body holds still past the gait's end."""
     pendulum = Pendulum(gait.stances, gait.duration, DT)
     grid = pendulum.times
@@ -78,12 +81,12 @@ def perform(gait: Gait, body: b.Body, start: Start, times: Floats, restyle: Rest
         feet = _feet(grid, body, start, prints)
         bones = _swinging(body, feet, velocity)
         if remaining:
-            positions = balance(body, com, feet, restyle(grid, bones) if restyle else bones)
+            positions = balance(com, partial(assemble, body, feet, restyle(grid, bones)))
             ceiling = com[:, 2] + _headroom(pendulum, body, positions, feet)
     held = np.minimum(times, grid[-1])
     com = CubicSpline(grid, com, bc_type=((1, start.com[1]), "clamped"))(held)
     bones = CubicSpline(grid, bones)(held)
-    return balance(body, com, _feet(held, body, start, prints), restyle(held, bones) if restyle else bones)
+    return balance(com, partial(assemble, body, _feet(held, body, start, prints), restyle(held, bones)))
 
 
 def _wanted_height(gait: Gait, times: Floats, start: Start, stand_height: float) -> Floats:

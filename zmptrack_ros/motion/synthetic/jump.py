@@ -1,5 +1,7 @@
 """A jump off both feet with a half turn, from a stand to a stand."""
 
+from functools import partial
+
 import numpy as np
 from scipy.interpolate import CubicHermiteSpline
 
@@ -8,7 +10,7 @@ from zmptrack_ros.motion.synthetic import body as b
 from zmptrack_ros.motion.synthetic.curves import ease, through
 from zmptrack_ros.motion.synthetic.feet import LIFT, PITCH, YAW, X, Y, feet_from
 from zmptrack_ros.motion.synthetic.gait import ARM_REST, ARM_SPREAD, ELBOW_BEND, standing
-from zmptrack_ros.motion.synthetic.pose import arm_bones, balance, orientation, trunk_bones
+from zmptrack_ros.motion.synthetic.pose import arm_bones, assemble, balance, orientation, trunk_bones
 
 TURN = np.pi
 FLIGHT = 0.42  # s
@@ -32,7 +34,7 @@ def jump_turn(fps: float) -> Floats:
     times = np.arange(round(END * fps) + 1) / fps
     com = stand.com[0] + np.outer(_rise(times), b.UP)
     feet = feet_from(_tracks(times, stand.feet[0]), body.foot)
-    return balance(body, com, feet, _upper_body(times) * body.upper_lengths[:, None])
+    return balance(com, partial(assemble, body, feet, _upper_body(times) * body.upper_lengths[:, None]))
 
 
 def _spline(times: Floats, keys: list[tuple[float, float, float]]) -> Floats:

@@ -83,15 +83,20 @@ class Pendulum:
         problem.at_most(self.position, ceiling, 0.004)
         return problem.solve()
 
-    def horizontal(self, start: Floats, vertical: Floats) -> LeastSquares:
-        """The dynamics of one axis. The caller adds where the footholds may be, and solves."""
+    def horizontal(self, start: Floats, vertical: Floats, moment: Floats | float = 0.0) -> LeastSquares:
+        """The dynamics of one axis. The caller adds where the footholds may be, and solves.
+
+        `moment` is what turning the body asks of the floor, per unit mass: −L̇_y for x and L̇_x for y.
+        """
         height = np.maximum(self.position @ vertical, 0.2)
         stiffness = np.maximum(self.acceleration @ vertical + GRAVITY, 0.0) * self.supported / height
         lever = self.position - self.loads @ self.footholds
         # On two supports the ZMP has the room between them too.
         room = ZMP_TOLERANCE * (1 + 3 * (1 - np.sum(self.loads**2, axis=1)))
         problem = self._from(start)
-        problem.near(self.acceleration - stiffness[:, None] * lever, 0.0, room * stiffness + BALLISTIC)
+        problem.near(
+            self.acceleration - stiffness[:, None] * lever, moment / height, room * stiffness + BALLISTIC
+        )
         problem.near(lever[-1], 0.0, EXACT)
         return problem
 

@@ -1,5 +1,6 @@
 """Keypoints from a centre of mass, the feet and the directions of the upper body's bones."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -61,7 +62,7 @@ def two_links(
     return root + along * direction + aside * unit(np.cross(direction, axis)), root + span * direction
 
 
-def assemble(body: b.Body, pelvis: Floats, feet: Feet, bones: Floats) -> Floats:
+def assemble(body: b.Body, feet: Feet, bones: Floats, pelvis: Floats) -> Floats:
     """Keypoints about a given pelvis. A foot out of reach is drawn towards its hip."""
     hip_line, spine, shoulder_line, neck = bones[:, :4].transpose(1, 0, 2)
     half = b.OUTWARD[:, None] / 2
@@ -81,11 +82,11 @@ def assemble(body: b.Body, pelvis: Floats, feet: Feet, bones: Floats) -> Floats:
     return positions
 
 
-def balance(body: b.Body, com: Floats, feet: Feet, bones: Floats) -> Floats:
-    """Keypoints with the pelvis placed so that the centre of mass is the given one."""
+def balance(com: Floats, pose: Callable[[Floats], Floats]) -> Floats:
+    """The keypoints that `pose` builds about a pelvis, placed so that the centre of mass is the given one."""
     pelvis = com.copy()
     for _ in range(BALANCE_ITERATIONS):
-        positions = assemble(body, pelvis, feet, bones)
+        positions = pose(pelvis)
         # The feet stay behind, so the centre of mass follows the pelvis by less than one to one.
         pelvis += 1.15 * (com - b.centre_of_mass(positions))
     return positions
