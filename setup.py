@@ -14,6 +14,7 @@ setup(
         "mujoco>=4.0,<4.3",
         "numba>=0.61",
         "numpy>=1.26.4",
+        "platformdirs>=3",
         "pyyaml>=6",
         "rich>=13",
         "scipy>=1.11",

@@ -2,6 +2,8 @@ from pathlib import Path
 
 import pytest
 
+from zmptrack_ros.robot.robot import load_robot
+
 
 @pytest.fixture(scope="session")
 def shared():
@@ -10,3 +12,8 @@ def shared():
     if not (folder / "motions").is_dir():
         pytest.skip("no public data beside the checkout")
     return folder
+
+
+@pytest.fixture(scope="session")
+def robot():
+    return load_robot()
