@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from zmptrack_ros.arrays import Floats
-from zmptrack_ros.robot.keypoints import INDEX, KEYPOINTS, SIDES, both
+from zmptrack_ros.robot.keypoints import INDEX, KEYPOINTS, both
 
 HIPS, KNEES, HEELS, TOES = both("hip"), both("knee"), both("heel"), both("toe")
 SHOULDERS, ELBOWS, HANDS = both("shoulder"), both("elbow"), both("hand")
@@ -28,13 +28,13 @@ class Capture:
     fps: float
     feet: Floats | None  # (frames, 2, 3, 3), any axes that turn with each foot
     unit: float | None = None  # in metres, where the format states it
-    up: str | None = None  # such as "y" or "-z", where the format states it
+    up: str | None = None  # such as "y" or "-z", where the user states it
     notes: tuple[str, ...] = ()
 
 
 def stack_keypoints(points: dict[str, Floats]) -> Floats:
     """Named trajectories as one array; the pelvis follows from the hips."""
-    points = points | {"pelvis": sum(points[f"{side}_hip"] for side in SIDES) / np.float64(2)}
+    points = points | {"pelvis": (points["left_hip"] + points["right_hip"]) / 2}
     return np.stack([points[name] for name in KEYPOINTS], axis=1)
 
 

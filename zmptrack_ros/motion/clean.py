@@ -10,6 +10,7 @@ from zmptrack_ros.motion.floor import fit_floor
 from zmptrack_ros.motion.planting import plant
 from zmptrack_ros.motion.pops import calibration_frames, remove_pops
 from zmptrack_ros.motion.soles import place_soles
+from zmptrack_ros.motion.treadmill import belt_velocity
 
 _CUTOFF = 10.0  # Hz
 _UNEVEN_FLOOR = 0.15
@@ -29,11 +30,15 @@ def clean(capture: Capture, name: str) -> Clip:
         notes.append(f"removed pops in {popped} frame(s)")
     positions = low_pass(positions, fps, _CUTOFF)
 
+    if (belt := belt_velocity(positions, fps)).any():
+        positions = positions - belt * np.arange(len(positions))[:, None, None] / fps
+        notes.append(f"moves on the spot: added its {np.linalg.norm(belt):.2f} m/s of travel")
+
     floor = fit_floor(positions, fps)
     positions[..., 2] -= floor[:, None]
     notes.append(f"floor at {floor.min():+.2f} to {floor.max():+.2f} m, levelled")
     if np.ptp(floor) > _UNEVEN_FLOOR:
-        notes.append(f"warning: the ground's height changes by {np.ptp(floor):.2f} m; steps were flattened")
+        notes.append(f"warning: the ground changes by {np.ptp(floor):.2f} m (stairs or drift)")
 
     planted = plant(positions, fps)
     moved = np.linalg.norm(planted - positions, axis=-1).max()

@@ -32,7 +32,7 @@ def detect_contacts(clip: Clip) -> Bools:
 
 def uses_hands(clip: Clip) -> bool:
     """Whether a hand ever rests on the floor."""
-    down = detect_contacts(clip)[:, IS_HAND].any(axis=1)
+    down = detect_contacts(clip)[:, IS_HAND].max(axis=1)
     return any(run.stop - run.start >= _SHORTEST_HAND_SUPPORT * clip.fps for run in runs(down))
 
 

@@ -21,7 +21,7 @@ _ADULT_LEGS = (0.65, 1.05)
 def to_convention(capture: Capture) -> Capture:
     unit, unit_note = _unit(capture)
     up = capture.up or _up_axis(capture.positions)
-    notes = [unit_note, f"{up} up"]
+    notes = [f"{capture.fps:.5g} fps", unit_note, f"{up} up"]
     turn = UP_AXES[up]
     if handedness(capture.positions) < 0:
         turn = np.diag([1.0, -1, 1]) @ turn

@@ -26,7 +26,7 @@ def plant(positions: Floats, fps: float) -> Floats:
     planted = positions.copy()
     for ends, joint in _LIMBS:
         columns = [EXTREMITIES.index(end) for end in ends]
-        down = supports[:, columns].any(axis=1)
+        down = supports[:, columns].max(axis=1)
         points = positions[:, ends]
         rest = REST_HEIGHTS[columns]
         points[..., 2] = rest + _settled_heights(points[..., 2] - rest, down, fps)

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import ndimage
 
 from zmptrack_ros.arrays import Floats
-from zmptrack_ros.motion.capture import PELVIS, leg_length
+from zmptrack_ros.motion.capture import leg_length
 from zmptrack_ros.motion.filters import odd_window
 
 _POP_SPEED = 2.0  # m/s away from the neighbouring frames' velocity
@@ -16,9 +16,8 @@ def calibration_frames(positions: Floats) -> int:
     """How many frames at the start hold a T-pose or rest pose that the motion jumps away from."""
     start = positions[:12]
     steps = np.linalg.norm(np.diff(start, axis=0), axis=-1).mean(axis=1) / leg_length(start)
-    changes = np.linalg.norm(np.diff(start - start[:, [PELVIS]], axis=0), axis=-1).max(axis=1)
     for frame in reversed(range(min(3, len(steps) - 1))):
-        if steps[frame] > 0.03 + 3 * np.median(steps[frame + 1 :]) and changes[frame] > 0:
+        if steps[frame] > 0.03 + 3 * np.median(steps[frame + 1 :]):
             return frame + 1
     return 0
 

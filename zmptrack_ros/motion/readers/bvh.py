@@ -12,9 +12,10 @@ from zmptrack_ros.motion.limits import MAX_DEPTH, MAX_FRAMES, MAX_JOINTS, requir
 from zmptrack_ros.motion.readers.text import numbers, read_text
 from zmptrack_ros.motion.skeleton import Pose, Skeleton, euler_matrices
 
-_MOTION = re.compile(r"^\s*?MOTION\s+Frames\s*:?\s*(\d{1,12})\s+Frame\s*Time\s*:?\s*(\S+)", re.I | re.M)
+_MOTION = re.compile(r"\bMOTION\s+Frames\s*:?\s*(\d{1,12})\s+Frame\s*Time\s*:?\s*(\S+)", re.I)
+_POSITIONS = ("xpos", "ypos", "zpos")
 _STATEMENT = re.compile(
-    r"\b(?:ROOT|JOINT)[ \t]+(?P<joint>[^\n{]*)|(?P<end>\bEnd\s*Site\b)|(?P<close>\})"
+    r"\b(?:ROOT|JOINT)[ \t]+(?P<joint>[^\n{]{0,200})|(?P<end>\bEnd\s*Site\b)|(?P<close>\})"
     r"|\bOFFSET(?P<offset>(?:\s+[^\s}]+){3})|\bCHANNELS\s+\d+(?P<channels>(?:\s+[XYZ](?:pos|rot|sca)\w+){0,9})",
     re.I,
 )
@@ -29,9 +30,10 @@ class _Joint:
 
 
 def read_bvh(path: Path) -> Skeleton:
-    text = read_text(path)
+    # Commas only appear as the decimal marks of an exporter's locale.
+    text = read_text(path).replace(",", ".")
     if "HIERARCHY" not in text[:4096].upper():
-        raise InputError("not a BVH file: it does not start with HIERARCHY")
+        raise InputError("not a BVH file: it does not start with HIERARCHY in UTF-8")
     motion = _MOTION.search(text)
     joints, width = _hierarchy(text[: motion.start()] if motion else text)
     if not motion:
@@ -46,9 +48,12 @@ def read_bvh(path: Path) -> Skeleton:
         joint, rows = joints[index], values[frames]
         turns = {name[0]: column for name, column in joint.channels.items() if name[1:] == "rot"}
         position = np.tile(joint.offset, (len(rows), 1))
-        for axis, name in enumerate(("xpos", "ypos", "zpos")):
-            if name in joint.channels:
-                position[:, axis] = rows[:, joint.channels[name]]
+        axes = [axis for axis, name in enumerate(_POSITIONS) if name in joint.channels]
+        columns = [joint.channels[_POSITIONS[axis]] for axis in axes]
+        # Most exporters write a joint's whole position, some only its change from the offset.
+        first = values[0, columns]
+        relative = joint.parent >= 0 and np.linalg.norm(first) < np.linalg.norm(first - joint.offset[axes])
+        position[:, axes] = rows[:, columns] + relative * joint.offset[axes]
         return euler_matrices("".join(turns), np.radians(rows[:, list(turns.values())])), position
 
     names, parents = [joint.name for joint in joints], [joint.parent for joint in joints]

@@ -8,7 +8,7 @@ import numpy as np
 from zmptrack_ros.errors import InputError
 from zmptrack_ros.motion.capture import Capture
 from zmptrack_ros.motion.limits import MAX_FRAMES, require_at_most
-from zmptrack_ros.motion.readers.smpl_joints import capture_from_smpl_joints
+from zmptrack_ros.motion.readers.smpl import capture_from_smpl_joints
 from zmptrack_ros.motion.readers.text import numbers
 from zmptrack_ros.robot.keypoints import SIDES
 

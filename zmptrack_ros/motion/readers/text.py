@@ -6,9 +6,11 @@ import numpy as np
 
 from zmptrack_ros.arrays import Floats
 from zmptrack_ros.errors import InputError
+from zmptrack_ros.motion.limits import MAX_BYTES, require_at_most
 
 
 def read_text(path: Path) -> str:
+    require_at_most(path.stat().st_size, MAX_BYTES, "bytes")
     return path.read_text(encoding="utf-8-sig", errors="replace")
 
 
