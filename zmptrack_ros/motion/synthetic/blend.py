@@ -16,10 +16,9 @@ from zmptrack_ros.motion.synthetic import body as b
 from zmptrack_ros.motion.synthetic.curves import coast, ease, unit
 from zmptrack_ros.motion.synthetic.feet import tracks_from
 from zmptrack_ros.motion.synthetic.footholds import Start
-from zmptrack_ros.motion.synthetic.gait import perform, standing
+from zmptrack_ros.motion.synthetic.gait import STILL, perform, standing
 from zmptrack_ros.motion.synthetic.stopping import stop
 
-STILL = 0.36  # s of standing at each end
 UPRIGHT = 0.1  # the least upward component of the spine's direction
 INSTANT = 1e-3  # s, for derivatives at the seam
 

@@ -17,7 +17,7 @@ FORWARD, LEFT, UP = np.eye(3)
 OUTWARD = np.array([1.0, -1.0])  # the sign of y on the left and on the right
 
 # Each segment's share of the mass, split between the keypoints at its ends.
-_SHARES = {"pelvis": 17, "head": 8, "shoulder": 11, "elbow": 3, "hand": 2}
+_SHARES: dict[str, float] = {"pelvis": 17, "head": 8, "shoulder": 11, "elbow": 3, "hand": 2}
 _SHARES |= {"hip": 6.5, "knee": 10, "heel": 4, "toe": 1}
 MASSES = np.array([_SHARES[name.split("_")[-1]] for name in KEYPOINTS]) / 100
 

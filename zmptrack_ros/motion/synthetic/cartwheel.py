@@ -16,7 +16,7 @@ from zmptrack_ros.motion.synthetic import body as b
 from zmptrack_ros.motion.synthetic.curves import Keys, ease, through, unit
 from zmptrack_ros.motion.synthetic.feet import CLEARANCE
 from zmptrack_ros.motion.synthetic.footholds import STAND_WIDTH
-from zmptrack_ros.motion.synthetic.gait import ARM_REST, ARM_SPREAD, DT, standing
+from zmptrack_ros.motion.synthetic.gait import ARM_REST, ARM_SPREAD, DT, STILL, standing
 from zmptrack_ros.motion.synthetic.pendulum import EXACT, Pendulum, Stance
 from zmptrack_ros.motion.synthetic.pose import Feet, arm_bones, assemble, balance, trunk_bones, two_links
 
@@ -25,29 +25,29 @@ PALM_HEIGHT = 0.03
 MIRROR = np.array([-1.0, 1.0, 1.0])
 
 # Seconds.
-HALF, STILL = 2.0, 0.35
+HALF = 2.0
 STEP = (-1.4, -0.96)  # the left foot's swing into the lunge
-FLIGHT = (-0.3, 0.6)  # its swing over the top
-SUPPORT = (-0.38, 0.08)  # the left hand's stay on the floor
+FLIGHT = (-0.33, 0.65)  # its swing over the top
+SUPPORT = (-0.37, 0.03)  # the left hand's stay on the floor
 RELEASE = 0.22  # in which a limb passes between its place on the floor and its free swing
 
 # Places on the floor, in metres.
-STAND = (-1.75, 0.0)
-LUNGE = (-1.08, 0.04)
-HAND = (-0.37, 0.0)
+STAND = (-1.58, 0.0)
+LUNGE = (-1.0, 0.12)
+HAND = (-0.38, 0.06)
 
 # Keys of (time, value) up to the handstand. Angles are in degrees.
-SINK: Keys = [(-1.3, 0.0), (-0.9, 0.05), (-0.48, 0.19), (-0.24, 0.02), (0.0, -0.11)]  # of the centre of mass
-WHEEL: Keys = [(-1.4, 0), (-1.0, 10), (-0.7, 42), (-0.45, 92), (-0.22, 141)]  # of the spine; 180 at the top
-TWIST: Keys = [(-1.0, 0), (-0.6, 15), (-0.3, 50)]  # about the spine; 90 at the top
-TILT: Keys = [(-0.7, 0), (0.0, 10)]  # out of the plane, so that the arms need not be straight overhead
+SINK: Keys = [(-1.3, 0.0), (-0.9, 0.05), (-0.48, 0.28), (-0.24, 0.06), (0.0, -0.08)]  # of the centre of mass
+WHEEL: Keys = [(-1.4, 0), (-1.0, 15), (-0.7, 61), (-0.45, 86), (-0.22, 141)]  # of the spine; 180 at the top
+TWIST: Keys = [(-1.0, 0), (-0.6, 37), (-0.3, 42)]  # about the spine; 90 at the top
+TILT: Keys = [(-0.7, 0), (0.0, 18)]  # out of the plane, so that the arms need not be straight overhead
 
 # Keys over the whole motion for the free left limbs.
-SPLIT: Keys = [(-0.3, -88), (0.0, -38), (0.3, -8), (0.6, 18)]  # of the leg from the spine's line
-EXTENSION: Keys = [(-0.3, 0.93), (0.0, 0.94), (0.6, 0.97)]  # of the leg
-ARM_SWING: Keys = [(-0.9, 125), (-0.5, 110), (0.3, 138), (0.8, 125)]
-ARM_OUT: Keys = [(-0.9, 25), (-0.5, 30), (0.3, 30), (0.8, 25)]
-PIKE = 0.25  # of the legs towards the belly at the top, in radians
+SPLIT: Keys = [(-0.3, -77), (0.0, -40), (0.3, -12), (0.6, 32)]  # of the leg from the spine's line
+EXTENSION: Keys = [(-0.3, 0.95), (0.0, 0.91), (0.6, 0.98)]  # of the leg
+ARM_SWING: Keys = [(-0.9, 123), (-0.5, 104), (0.3, 129), (0.8, 123)]
+ARM_OUT: Keys = [(-0.9, 25), (-0.5, 30), (0.3, 16), (0.8, 24)]
+PIKE = 0.33  # of the legs towards the belly at the top, in radians
 
 
 def cartwheel(fps: float) -> Floats:
@@ -81,15 +81,14 @@ def _centre_of_mass() -> CubicSpline:
     height = standing(BODY).com[0, 2] - gaussian_filter1d(through(-np.abs(times), SINK), 2.0, mode="nearest")
     vertical = np.pad(height, (1, 1 + len(stances)), mode="edge")
     com = np.column_stack([pendulum.loads @ np.array(places), height])
-    torque = np.zeros_like(com)
+    moments = np.zeros((len(times), 2))
     for _ in range(3):
-        for axis, moment in enumerate((-torque[:, 1], torque[:, 0])):
+        for axis, moment in enumerate(moments.T):
             problem = pendulum.horizontal(np.array([STAND[axis], 0.0]), vertical, moment)
             problem.near(pendulum.footholds, np.array(places)[:, axis], EXACT)
             problem.near(pendulum.position[-1], STAND[axis] * MIRROR[axis], EXACT)
             com[:, axis] = pendulum.position @ problem.solve()[0]
-        momentum = b.angular_momentum(balance(com, partial(_pose, times)), DT)
-        torque = gaussian_filter1d(momentum, 2.0, axis=0, order=1, mode="nearest") / DT
+        moments = pendulum.moments(balance(com, partial(_pose, times)))
     return CubicSpline(times, com, bc_type="clamped")
 
 

@@ -10,12 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from zmptrack_ros.arrays import Floats
-from zmptrack_ros.motion.synthetic.curves import coast, ease, through
+from zmptrack_ros.motion.synthetic.curves import Keys, coast, ease, through
 from zmptrack_ros.motion.synthetic.pendulum import Stance
 from zmptrack_ros.motion.synthetic.pose import Feet
 
 X, Y, LIFT, YAW, PITCH = range(5)
-CLEARANCE = 0.065
+CLEARANCE = 0.06
+FOLD, LAG = (0.0, 0.0, 0.13), (1.0, 1.15, 1.35)  # from a slow swing to a running one
 SETTLE = 0.08  # s in which a foot that is already down comes to rest
 
 
@@ -72,12 +73,11 @@ def track(times: Floats, start: Floats, rate: Floats, prints: list[Footprint]) -
     for footprint in prints:
         pitches += _roll(footprint, start[PITCH])
     for last, following in pairwise(prints):
-        begin, span = last.stance.lift, following.stance.land - last.stance.lift
+        progress, swing_lifts, peak = _swing(times, last, following)
         move = np.array([*(following.place - last.place), following.yaw - last.yaw])
-        channels[:, [X, Y, YAW]] += np.outer(ease((times - begin) / span), move)
-        swing_lifts, (when, pitch) = _swing(last, following)
-        lifts += [(begin + span * fraction, lift) for fraction, lift in swing_lifts]
-        pitches.append((begin + span * when, pitch))
+        channels[:, [X, Y, YAW]] += np.outer(progress, move)
+        lifts += swing_lifts
+        pitches.append(peak)
     carry = coast(times, min(arrival, 0.25))
     channels[:, LIFT] = np.maximum(through(times, _in_order(lifts)) + carry * rate[LIFT], min(start[LIFT], 0))
     channels[:, PITCH] = through(times, _in_order(pitches)) + carry * rate[PITCH]
@@ -98,17 +98,22 @@ def _roll(footprint: Footprint, first_pitch: float) -> list[tuple[float, float]]
     return [key for key in (*keys, (lift, footprint.lift_pitch)) if np.isfinite(key[0])]
 
 
-def _swing(last: Footprint, following: Footprint) -> tuple[list[tuple[float, float]], tuple[float, float]]:
-    """Lift keys and the peak pitch, at fractions of a swing. The faster it is, the higher the heel folds."""
+def _swing(times: Floats, last: Footprint, following: Footprint) -> tuple[Floats, Keys, tuple[float, float]]:
+    """A swing's progress, its lift keys and its key of greatest pitch.
+
+    The faster it is, the higher the heel folds and the longer it lingers behind the body. Stepping backwards
+    is the same swing reversed.
+    """
     stride = following.place[X] - last.place[X]
-    speed = abs(stride) / (following.stance.land - last.stance.lift)
-    fold = float(np.interp(speed, [2.8, 4.5], [0.0, 0.14]))
-    lifts = [(0.0, 0.0), (0.1, 0.03 + 0.3 * fold), (0.33, CLEARANCE + fold)]
-    lifts += [(0.68, CLEARANCE + 0.3 * fold), (0.9, 0.03), (1.0, 0.0)]
-    peak = 1.3 * max(last.lift_pitch, following.land_pitch) + 4 * fold
-    if stride < 0:  # the foot is behind the body at the swing's end
-        return [(1 - fraction, lift) for fraction, lift in reversed(lifts)], (0.78, peak)
-    return lifts, (0.22, peak)
+    behind, ahead = (last.stance.lift, following.stance.land)[:: 1 if stride >= 0 else -1]
+    span = ahead - behind
+    fold, lag = (float(np.interp(abs(stride / span), [1.5, 2.8, 4.5], values)) for values in (FOLD, LAG))
+    progress = ease(np.clip((times - behind) / span, 0.0, 1.0) ** lag)
+    lifts = [(0.0, 0.0), (0.12, 0.028 + 0.3 * fold), (0.36, CLEARANCE + fold)]
+    lifts += [(0.66, CLEARANCE + 0.6 * fold), (0.87, 0.025 + 0.35 * fold), (1.0, 0.0)]
+    peak = 1.5 * max(last.lift_pitch, following.land_pitch) + 4 * fold
+    keys = [(behind + span * fraction, lift) for fraction, lift in lifts]
+    return progress if stride >= 0 else 1 - progress, keys, (behind + 0.25 * span, peak)
 
 
 def _in_order(keys: list[tuple[float, float]]) -> list[tuple[float, float]]:

@@ -27,11 +27,13 @@ class Start:
     feet: Floats  # (2, 2, 5): the channels of each foot's track
 
 
-def place_feet(pendulum: Pendulum, start: Start, vertical: Floats, velocity: Floats) -> tuple[Floats, float]:
+def place_feet(
+    pendulum: Pendulum, start: Start, vertical: Floats, velocity: Floats, moments: Floats
+) -> tuple[Floats, float]:
     """Solutions for x and y as columns, and their cost, given the wanted (samples, 2) velocity."""
     solutions, total = [], 0.0
     for axis in (X, Y):
-        problem = pendulum.horizontal(start.com[:, axis], vertical)
+        problem = pendulum.horizontal(start.com[:, axis], vertical, moments[:, axis])
         problem.near(pendulum.velocity, velocity[:, axis], 0.35)
         _continue_feet(problem, pendulum, start, axis)
         _keep_in_reach(problem, pendulum, axis)

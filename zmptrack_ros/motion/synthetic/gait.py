@@ -18,6 +18,7 @@ from zmptrack_ros.motion.synthetic.pose import Feet, arm_bones, assemble, balanc
 
 DT = 0.02  # of the pendulum; contact times are multiples of it
 LEG_EXTENSION = 0.982  # the most that a supporting leg is stretched
+STILL = 0.36  # s of standing at each end of a motion
 TOE_OUT = 0.06
 ARM_REST, ARM_SPREAD, ELBOW_BEND = -0.1, 0.2, 0.45
 
@@ -54,7 +55,8 @@ def effort(gait: Gait, start: Start, stand_height: float) -> float:
     pendulum = Pendulum(gait.stances, gait.duration, 2 * DT)
     wanted = _wanted_height(gait, pendulum.times, start, stand_height)
     vertical, _ = pendulum.vertical(start.com[:, 2], wanted, wanted + 1.0)
-    horizontal, cost = place_feet(pendulum, start, vertical, gait.velocity_at(pendulum.times))
+    velocity = gait.velocity_at(pendulum.times)
+    horizontal, cost = place_feet(pendulum, start, vertical, velocity, np.zeros_like(velocity))
     # A rough ceiling: compass legs that the feet and the width of the hips make longer.
     offsets = (pendulum.position @ horizontal)[:, None] - pendulum.footholds @ horizontal
     spans = np.sum(np.maximum(np.abs(offsets) - 0.1, 0.0) ** 2, axis=-1)
@@ -66,16 +68,16 @@ def effort(gait: Gait, start: Start, stand_height: float) -> float:
 def perform(
     gait: Gait, body: b.Body, start: Start, times: Floats, restyle: Restyle = lambda _, bones: bones
 ) -> Floats:
-    """Keypoints at the given times; the body holds still past the gait's end."""
+    """Keypoints at the given times; the body holds still before the gait and after it."""
     pendulum = Pendulum(gait.stances, gait.duration, DT)
     grid = pendulum.times
     velocity = gait.velocity_at(grid)
     wanted = _wanted_height(gait, grid, start, standing(body).com[0, 2])
-    # Long steps lower the hips, and the height moves the steps: alternate.
-    ceiling = wanted + 1.0
+    # Long steps lower the hips, and the height and the swinging limbs move the steps: alternate.
+    ceiling, moments = wanted + 1.0, np.zeros_like(velocity)
     for remaining in (2, 1, 0):
         vertical, _ = pendulum.vertical(start.com[:, 2], wanted, ceiling)
-        horizontal, _ = place_feet(pendulum, start, vertical, velocity)
+        horizontal, _ = place_feet(pendulum, start, vertical, velocity, moments)
         com = pendulum.position @ np.column_stack([horizontal, vertical])
         prints = _footprints(pendulum, horizontal, start)
         feet = _feet(grid, body, start, prints)
@@ -83,7 +85,8 @@ def perform(
         if remaining:
             positions = balance(com, partial(assemble, body, feet, restyle(grid, bones)))
             ceiling = com[:, 2] + _headroom(pendulum, body, positions, feet)
-    held = np.minimum(times, grid[-1])
+            moments = pendulum.moments(positions)
+    held = np.clip(times, 0.0, grid[-1])
     com = CubicSpline(grid, com, bc_type=((1, start.com[1]), "clamped"))(held)
     bones = CubicSpline(grid, bones)(held)
     return balance(com, partial(assemble, body, _feet(held, body, start, prints), restyle(held, bones)))
@@ -92,7 +95,7 @@ def perform(
 def _wanted_height(gait: Gait, times: Floats, start: Start, stand_height: float) -> Floats:
     """Lower at speed, and in no hurry to rise from a crouch."""
     speed = np.linalg.norm(gait.velocity_at(times), axis=1)
-    cruise = stand_height - np.interp(speed, [0.0, 1.4, 2.5], [0.0, 0.008, 0.045])
+    cruise = stand_height - np.interp(speed, [0.0, 1.4, 2.5], [0.0, 0.004, 0.04])
     crouch = min(start.com[0, 2] + 0.1 * min(start.com[1, 2], 0.0) - cruise[0], 0.0)
     return cruise + crouch * (1 - ease(times / min(1.0, gait.duration)))
 
@@ -141,9 +144,12 @@ def _swinging(body: b.Body, feet: Feet, velocity: Floats) -> Floats:
 def _upper_body(body: b.Body, stride: Floats, speed: Floats, acceleration: Floats) -> Floats:
     """The pelvis turns with the legs, the chest and arms against them. `stride` is the left foot's lead."""
     running = ease((speed - 1.3) / 1.0)
-    lean = 0.03 * speed + 0.05 * running + 0.4 * acceleration / b.GRAVITY
+    lean = 0.015 * speed + 0.06 * running + 0.4 * acceleration / b.GRAVITY
     chest = orientation(0.12 * stride, lean)
-    swing = -np.outer(stride * (0.5 + 0.15 * running), b.OUTWARD) + (ARM_REST - 0.15 * running)[:, None]
+    swing = (
+        -np.outer(stride * (0.5 + 0.15 * running), b.OUTWARD)
+        + (ARM_REST - 0.04 * speed - 0.2 * running)[:, None]
+    )
     bend = (ELBOW_BEND + 1.0 * running)[:, None] + 0.3 * (swing - swing.mean(axis=1, keepdims=True))
     bones = [trunk_bones(orientation(-0.12 * stride), chest), arm_bones(chest, swing, ARM_SPREAD, bend)]
     return np.concatenate(bones, axis=1) * body.upper_lengths[:, None]

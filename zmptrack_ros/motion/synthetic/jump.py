@@ -9,7 +9,7 @@ from zmptrack_ros.arrays import Floats
 from zmptrack_ros.motion.synthetic import body as b
 from zmptrack_ros.motion.synthetic.curves import ease, through
 from zmptrack_ros.motion.synthetic.feet import LIFT, PITCH, YAW, X, Y, feet_from
-from zmptrack_ros.motion.synthetic.gait import ARM_REST, ARM_SPREAD, ELBOW_BEND, standing
+from zmptrack_ros.motion.synthetic.gait import ARM_REST, ARM_SPREAD, ELBOW_BEND, STILL, standing
 from zmptrack_ros.motion.synthetic.pose import arm_bones, assemble, balance, orientation, trunk_bones
 
 TURN = np.pi
@@ -19,13 +19,13 @@ TWIST = 0.4  # rad that the pelvis has turned by take-off, and has left to turn 
 TIPTOE = 0.05  # m above standing height at take-off
 
 # The instants of the motion, in seconds.
-START = 0.4
+START = STILL
 LOW = START + 0.6
 TAKE_OFF = LOW + 0.24
 LANDING = TAKE_OFF + FLIGHT
 ABSORBED = LANDING + 0.22
 RISEN = ABSORBED + 0.8
-END = RISEN + 0.4
+END = RISEN + STILL
 
 
 def jump_turn(fps: float) -> Floats:

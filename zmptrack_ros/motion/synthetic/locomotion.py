@@ -6,11 +6,13 @@ import numpy as np
 
 from zmptrack_ros.arrays import Floats
 from zmptrack_ros.motion.synthetic.body import Body
-from zmptrack_ros.motion.synthetic.gait import DT, Gait, perform, standing
+from zmptrack_ros.motion.synthetic.gait import DT, STILL, Gait, perform, standing
 from zmptrack_ros.motion.synthetic.pendulum import Stance
 
-WEIGHT_SHIFT = 0.6  # s on both feet before the first step and after the last
+LEAN = 0.5  # s on both feet before the first step
 FIRST_SWING = 0.36
+PAUSE = 1.5  # s on both feet between two bouts
+SETTLING = 0.7  # s on both feet after the last step
 
 
 class Timing(NamedTuple):
@@ -19,7 +21,7 @@ class Timing(NamedTuple):
 
 
 def walk(fps: float) -> Floats:
-    return _travel([0.55, 0.95, *[1.15] * 6, 0.9, 0.45], fps)
+    return _travel([0.55, 0.95, *[1.1] * 5, 0.9, 0.45], fps)
 
 
 def run(fps: float) -> Floats:
@@ -34,27 +36,28 @@ def stop_and_go(fps: float) -> Floats:
 def _timing(speed: float) -> Timing:
     speeds = [0.5, 1.2, 1.5, 2.0, 2.7]
     period = np.interp(speed, speeds, [0.52, 0.48, 0.42, 0.36, 0.34])
-    overlap = np.interp(speed, speeds, [0.14, 0.1, 0.06, -0.06, -0.1])
+    overlap = np.interp(speed, speeds, [0.14, 0.1, 0.06, -0.06, -0.12])
     return Timing(round(period / DT) * DT, round(overlap / DT) * DT)
 
 
 def _travel(speeds: list[float], fps: float) -> Floats:
     """From a stand to a stand, given the speed as each step lands. A speed of zero is a pause."""
-    landings, lifts = [-np.inf, -np.inf], [WEIGHT_SHIFT]
-    velocity = [(0.0, 0.0), (WEIGHT_SHIFT - 0.2, 0.0)]
-    time = WEIGHT_SHIFT + FIRST_SWING
+    landings, lifts = [-np.inf, -np.inf], [LEAN]
+    velocity = [(0.0, 0.0), (LEAN - 0.2, 0.0)]
+    time = LEAN + FIRST_SWING
     for speed in [*speeds, 0.0]:
         landings.append(time)
         velocity.append((time, speed))
         if speed:
             period, overlap = _timing(speed)
         else:
-            period, overlap = 2 * WEIGHT_SHIFT + FIRST_SWING, 2 * WEIGHT_SHIFT
+            period, overlap = PAUSE + FIRST_SWING, PAUSE
             velocity.append((time + overlap - 0.2, 0.0))
         lifts.append(time + overlap)
         time += period
+    velocity[-1] = (landings[-1] + SETTLING, 0.0)
     lifts[-1:] = [np.inf, np.inf]
     stances = [Stance(index % 2, *times) for index, times in enumerate(zip(landings, lifts, strict=True))]
     gait = Gait(stances, np.column_stack([velocity, np.zeros(len(velocity))]))
     body = Body()
-    return perform(gait, body, standing(body), np.arange(round(gait.duration * fps) + 1) / fps)
+    return perform(gait, body, standing(body), np.arange(-STILL, gait.duration + STILL, 1 / fps))

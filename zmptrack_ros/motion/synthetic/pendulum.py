@@ -1,6 +1,9 @@
 """The centre of mass and the footholds, from the timing of the contacts.
 
-The body is a point mass c pushed from the ZMP p:  c̈_xy = (c̈_z + g) / c_z · (c_xy − p).
+With c the centre of mass, p the ZMP and L the angular momentum per unit mass,
+
+    c_z c̈_xy = (c̈_z + g) (c_xy − p) + (−L̇_y, L̇_x).
+
 The height is solved first. Each horizontal axis is then linear in the path and the footholds together.
 """
 
@@ -8,9 +11,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.ndimage import gaussian_filter1d
 
 from zmptrack_ros.arrays import Bools, Floats
-from zmptrack_ros.motion.synthetic.body import GRAVITY
+from zmptrack_ros.motion.synthetic.body import GRAVITY, angular_momentum
 from zmptrack_ros.motion.synthetic.least_squares import LeastSquares
 
 WEIGHT_SHIFT = 0.2  # s for a contact to take up or give up its load
@@ -36,7 +40,7 @@ class Pendulum:
 
     def __init__(self, stances: list[Stance], duration: float, dt: float) -> None:
         self.stances, self.dt = stances, dt
-        self.times = np.arange(round(duration / dt) + 1) * dt
+        self.times = dt * np.arange(round(duration / dt) + 1, dtype=np.float64)
         count = len(self.times)
         before, self.position, after = (np.eye(count, count + 2 + len(stances), k) for k in range(3))
         self.velocity = (after - before) / (2 * dt)
@@ -76,7 +80,7 @@ class Pendulum:
         on = self.supported
         problem.near(self.footholds, 0.0, 1.0)
         problem.near(self.position[-1], wanted[-1], EXACT)
-        problem.near(self.position[on], wanted[on], 0.04)
+        problem.near(self.position[on], wanted[on], 0.02)
         problem.near(self.acceleration, np.where(on, 0.0, -GRAVITY), np.where(on, 8.0, BALLISTIC))
         problem.near(np.diff(self.acceleration, axis=0) / self.dt, 0.0, 120.0)
         problem.at_least(self.acceleration[on], -0.9 * GRAVITY, 0.3)
@@ -86,7 +90,7 @@ class Pendulum:
     def horizontal(self, start: Floats, vertical: Floats, moment: Floats | float = 0.0) -> LeastSquares:
         """The dynamics of one axis. The caller adds where the footholds may be, and solves.
 
-        `moment` is what turning the body asks of the floor, per unit mass: −L̇_y for x and L̇_x for y.
+        `moment` is that axis's column of `moments`.
         """
         height = np.maximum(self.position @ vertical, 0.2)
         stiffness = np.maximum(self.acceleration @ vertical + GRAVITY, 0.0) * self.supported / height
@@ -99,6 +103,12 @@ class Pendulum:
         )
         problem.near(lever[-1], 0.0, EXACT)
         return problem
+
+    def moments(self, positions: Floats) -> Floats:
+        """(samples, 2): what swinging the limbs and turning the body ask of the floor, −L̇_y and L̇_x."""
+        momentum = angular_momentum(positions, self.dt)
+        rate = gaussian_filter1d(momentum, 0.04 / self.dt, axis=0, order=1, mode="nearest") / self.dt
+        return self.supported[:, None] * np.column_stack([-rate[:, 1], rate[:, 0]])
 
     def _from(self, start: Floats) -> LeastSquares:
         problem = LeastSquares(self.position.shape[1])

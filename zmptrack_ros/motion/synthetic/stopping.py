@@ -90,13 +90,12 @@ def _openings(start: Start, down: Bools, stand_height: float) -> Iterator[Openin
 def _steps(start: Start, opening: Opening) -> Iterator[Gait]:
     """Alternate steps after the opening, slower as the speed falls, closing the feet once they can."""
     stances, side, land = opening
-    *earlier, planted = stances or [None]
-    # One step will do beside a foot that points the right way.
-    stays = planted and planted.side != side and planted.lift > land
-    if planted and stays and abs(start.feet[0, planted.side, YAW]) < 0.4 and _speed(start, land) < SLOW:
-        closed = [*earlier, replace(planted, lift=np.inf), Stance(side, land, np.inf)]
+    planted = stances[-1] if stances and stances[-1].side != side else None
+    free = planted.lift if planted else 0.0
+    # One step will do, beside a foot that points the right way.
+    if planted and free > land and abs(start.feet[0, planted.side, YAW]) < 0.4 and _speed(start, land) < SLOW:
+        closed = [*stances[:-1], replace(planted, lift=np.inf), Stance(side, land, np.inf)]
         yield _braking(start, closed, land + SETTLING)
-    free = planted.lift if planted and planted.side != side else 0.0
     endings = 0
     while endings < 2:
         speed = _speed(start, land)
