@@ -13,7 +13,7 @@ from zmptrack_ros.dynamics.constraints import edge_direction, edge_pushes, limit
 from zmptrack_ros.dynamics.knot import stride, width
 from zmptrack_ros.numerics.dense import add_row, clear_row, scale_row
 from zmptrack_ros.numerics.jit import Record, inline, kernel
-from zmptrack_ros.numerics.simd import Vec, dot, load3, load4, load6, store, vector
+from zmptrack_ros.numerics.simd import Vec, dot, lane_sum, load3, load4, load6, store, vector
 from zmptrack_ros.numerics.spatial import angular, cross, cross_force, cross_motion, spatial, velocity_at, wrench_of, zero6
 from zmptrack_ros.robot.kinematics import point_slope
 from zmptrack_ros.robot.tree import PATCHES
@@ -73,7 +73,7 @@ def _rigid_body_terms(tree: Record, knot: Record, work: Record, out: np.ndarray)
             out[joint, link] = -dot(other, force_by_position if together else turned)
             out[joint, v + link] = -dot(other, force_by_velocity)
             out[link, joint] = -dot(momentum, load6(work.by_position, joint)) - dot(coriolis_row, load3(work.screw_rate, joint))
-            inertial = dot(momentum * load6(work.by_velocity, joint) + damped * other, vector((1, 1, 1, 1, 1, 1)))
+            inertial = lane_sum(momentum * load6(work.by_velocity, joint) + damped * other)
             out[link, v + joint] = -inertial - dot(coriolis_row, angular(other))
 
 

@@ -12,7 +12,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-from zmptrack_ros.numerics.jit import FAST_MATH
+from zmptrack_ros.numerics.jit import FAST_MATH, inline
 
 Vec: TypeAlias = Any
 LANES = 8
@@ -117,12 +117,16 @@ def store(_: Any, array: Any, index: Any, value: Any) -> Any:
 
 
 @intrinsic
-def dot(_: Any, left: Any, right: Any) -> Any:
+def lane_sum(_: Any, value: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        products = builder.fmul(*values, flags=FAST_MATH)
-        total = builder.extract_element(products, ir.IntType(32)(0))
-        for lane in range(1, left.size):
-            total = builder.fadd(total, builder.extract_element(products, ir.IntType(32)(lane)), flags=FAST_MATH)
+        total, *rest = (builder.extract_element(values[0], ir.IntType(32)(lane)) for lane in range(value.size))
+        for number in rest:
+            total = builder.fadd(total, number, flags=FAST_MATH)
         return total
 
-    return left.dtype(left, right), emit
+    return value.dtype(value), emit
+
+
+@inline
+def dot(left: Vec, right: Vec) -> float:
+    return lane_sum(left * right)
