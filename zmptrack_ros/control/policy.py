@@ -1,17 +1,15 @@
-"""The feedback law u = ū(t) + K (x − x̄(t)) of one plan, which stays valid while the next is made."""
-
-import numpy as np
+"""Acting on a plan: the feedback law u = ū(t) + K (x − x̄(t)), and the state that a delayed torque will meet."""
 
 from zmptrack_ros.arrays import Floats
-from zmptrack_ros.numerics.jit import Record, kernel, record
-from zmptrack_ros.planners.planner import Planner
-from zmptrack_ros.planners.problem import PLAN
+from zmptrack_ros.dynamics.step import accelerate, advance
+from zmptrack_ros.numerics.jit import Record, kernel
 from zmptrack_ros.planners.rollout import copy, steer
 from zmptrack_ros.planners.warm_start import interpolate
 
 
 @kernel
-def _feed_back(problem: Record, plan: Record, now: Record, time: float, qpos: Floats, qvel: Floats, out: Floats) -> None:
+def feed_back(problem: Record, plan: Record, now: Record, time: float, qpos: Floats, qvel: Floats, out: Floats) -> None:
+    """`now` is a plan to work in."""
     state, elapsed = problem.spare_knot, time - plan.start
     interpolate(problem, plan, elapsed, elapsed + problem.velocity_time[0], now, 0)
     copy(qpos, state.qpos, len(qpos))
@@ -20,11 +18,15 @@ def _feed_back(problem: Record, plan: Record, now: Record, time: float, qpos: Fl
     copy(state.control, out, len(out))
 
 
-class Policy:
-    def __init__(self, planner: Planner) -> None:
-        self._planner, self._now = planner, record(PLAN)
-
-    def control(self, time: float, qpos: Floats, qvel: Floats) -> Floats:
-        out = np.empty(len(qvel) - 6)
-        _feed_back(self._planner.problem, self._planner.plan, self._now, time, qpos, qvel, out)
-        return out
+@kernel
+def predict(problem: Record, control: Floats, duration: float, qpos: Floats, qvel: Floats) -> None:
+    """Move a state on, in place."""
+    knot = problem.spare_knot
+    knot.duration = knot.span = duration
+    copy(qpos, knot.qpos, len(qpos))
+    copy(qvel, knot.qvel, len(qvel))
+    copy(control, knot.control, len(control))
+    accelerate(problem.tree, problem.softness, knot, problem.work)
+    advance(problem.tree, knot, knot)
+    copy(knot.qpos, qpos, len(qpos))
+    copy(knot.qvel, qvel, len(qvel))

@@ -10,8 +10,9 @@ from scipy.spatial.transform import Rotation
 from zmptrack_ros.arrays import Floats
 from zmptrack_ros.motion.clip import Clip
 from zmptrack_ros.motion.contacts import uses_hands
-from zmptrack_ros.motion.load import load_clip
+from zmptrack_ros.motion.load import cut, load_clip
 from zmptrack_ros.motion.synthetic.blend import with_stands
+from zmptrack_ros.motion.synthetic.builtins import BUILTINS
 from zmptrack_ros.numerics.jit import Records, records
 from zmptrack_ros.reference.ik import solve_postures
 from zmptrack_ros.reference.reference import RATE, TARGET, Reference
@@ -71,4 +72,9 @@ def load_reference(
     keep_timing: bool = False,
 ) -> Reference:
     """The reference for a built-in motion's name or a clip file. `window` is in the clip's seconds."""
-    return build_reference(load_clip(motion, window), robot, hands, keep_timing)
+    if motion in BUILTINS:
+        clip = BUILTINS[str(motion)]()
+        clip = cut(clip, window) if window else clip
+    else:
+        clip = load_clip(motion, window)
+    return build_reference(clip, robot, hands, keep_timing)

@@ -40,6 +40,26 @@ def as_targets(rows: Floats) -> Records:
     return np.ascontiguousarray(rows).view(TARGET).reshape(-1).view(np.recarray)
 
 
+def sample(rows: Floats, times: Floats) -> Records:
+    """Targets by linear interpolation. Before the first frame and after the last, those hold."""
+    place = np.clip(np.asarray(times) * RATE, 0, len(rows) - 1)
+    below = np.minimum(place.astype(int), len(rows) - 2)
+    return as_targets(rows[below] + (place - below)[:, None] * (rows[below + 1] - rows[below]))
+
+
+def yaw_between(rotation: Floats, target: Floats) -> Floats:
+    """The twist about z of R R_targetᵀ, for rows of quaternions."""
+    (w, x, y, z), (a, b, c, d) = rotation.T, target.T
+    twist = (w * a + x * b + y * c + z * d) + 1j * (z * a - w * d + y * b - x * c)
+    return np.angle(twist**2)
+
+
+def turned(vectors: Floats, yaw: Floats | float) -> Floats:
+    """Vectors turned about z. `yaw` broadcasts against all but their last axis."""
+    flat = (vectors[..., 0] + 1j * vectors[..., 1]) * np.exp(1j * np.asarray(yaw))
+    return np.stack([flat.real, flat.imag, vectors[..., 2]], axis=-1)
+
+
 @dataclass(frozen=True)
 class Reference:
     name: str
@@ -58,8 +78,4 @@ class Reference:
         return bool(self.frames.hands.any())
 
     def at(self, times: Floats) -> Records:
-        """Targets by linear interpolation. Before the first frame and after the last, those hold."""
-        rows = as_rows(self.frames)
-        place = np.clip(np.asarray(times) * RATE, 0, len(rows) - 1)
-        below = np.minimum(place.astype(int), len(rows) - 2)
-        return as_targets(rows[below] + (place - below)[:, None] * (rows[below + 1] - rows[below]))
+        return sample(as_rows(self.frames), times)

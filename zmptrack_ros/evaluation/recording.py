@@ -1,0 +1,29 @@
+"""What happened in a trial, one row per plant step, each with the state before the step."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from zmptrack_ros.arrays import Bools, Floats
+from zmptrack_ros.robot.robot import Robot
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Recording:
+    time: Floats
+    qpos: Floats
+    qvel: Floats
+    ctrl: Floats  # MuJoCo's: in the order of its actuators, as a share of each limit
+    wrenches: Floats  # as `Touch` has them
+    sliding: Floats
+    solve_time: Floats  # s, one for each update
+    improved: Bools
+    failed: bool
+
+    def save(self, path: Path, robot: Robot) -> None:
+        arrays = {name: np.asarray(value) for name, value in vars(self).items()}
+        with path.open("wb") as file:
+            np.savez_compressed(file, format_version=FORMAT_VERSION, mjcf=robot.mjcf, **arrays)  # type: ignore[arg-type]
