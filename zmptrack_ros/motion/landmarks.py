@@ -43,14 +43,15 @@ def capture_from_skeleton(skeleton: Skeleton, source: str, mapping: Mapping) -> 
         joints = known if known.keys() >= set(ROLES) else find_joints(shape) | known
     except InputError as error:
         raise InputError(f"not a humanoid: {error}; {HOW_TO_MAP}") from None
-    hip, knee, ankle = leg = [joints[f"left_{part}"] for part in LEG_JOINTS]
+    hip, knee, ankle = [joints[f"left_{part}"] for part in LEG_JOINTS]
     size = (shape.length(hip, knee) + shape.length(knee, ankle)) / ADULT_LEG
     positions, feet = _trajectories(skeleton, shape, joints, size)
 
     found = ", ".join(skeleton.names[joints[role]] for role in ROLES[:7])
     notes = [f"{source}, {len(skeleton.names)} joints and ends; head and one side: {found}"]
     # Names are believed, and the axes mirrored if need be; without them the axes are believed.
-    if shape.side(leg) is None and handedness(positions) < 0:
+    sided = any(shape.hints[joints[role]][0] for role in ROLES)
+    if not sided and handedness(positions) < 0:
         positions, feet = positions[:, _OTHER_SIDE], feet[:, ::-1]
     shanks, insteps = (
         normalised(positions[:, b] - positions[:, a]) for a, b in ((KNEES, HEELS), (HEELS, TOES))

@@ -23,7 +23,7 @@ from zmptrack_ros.motion.mapping import HOW_TO_MAP
 _PROPORTIONS = {
     "thigh": (HIPS, KNEES, 0.33, 0.67),
     "foot": (HEELS, TOES, 0.05, 0.42),
-    "trunk": (HIPS, SHOULDERS, 0.3, 1.05),
+    "trunk": (HIPS, SHOULDERS, 0.3, 0.92),
     "upper arm": (SHOULDERS, ELBOWS, 0.18, 0.6),
     "forearm": (ELBOWS, HANDS, 0.18, 0.7),
     "neck": (SHOULDERS, [HEAD, HEAD], 0.12, 0.8),

@@ -35,11 +35,11 @@ def find_joints(shape: Shape) -> dict[str, int]:
         raise InputError("its branches do not make two legs and two arms")
     legs, arms = [limb.joints for limb in limbs[:2]], [limb.joints for limb in limbs[2:]]
 
-    if shape.side(legs[0]) == "right" or shape.side(legs[1]) == "left":
-        legs.reverse()
     hips, shoulders = (shape.points[left[0]] - shape.points[right[0]] for left, right in (legs, arms))
     if np.vdot(hips, shoulders) < 0:
         arms.reverse()
+    if shape.side(legs[0] + arms[0]) == "right" or shape.side(legs[1] + arms[1]) == "left":
+        legs, arms = legs[::-1], arms[::-1]
     joints = [_head(shape, legs, arms), *legs[0], *arms[0], *legs[1], *arms[1]]
     return dict(zip(ROLES, joints, strict=True))
 

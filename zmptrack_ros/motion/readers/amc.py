@@ -102,7 +102,9 @@ def _bones(sections: dict[str, str], to_radians: float) -> dict[str, _Bone]:
 
 
 def _hierarchy(section: str, bones: dict[str, _Bone]) -> tuple[list[str], list[int]]:
-    children = _fields(section)
+    children: dict[str, list[str]] = {}
+    for words in filter(None, map(str.split, section.splitlines())):
+        children.setdefault(words[0], []).extend(words[1:])
     if "end" not in children:
         raise InputError("its ASF skeleton is truncated: the hierarchy has no end")
     names, parents, depths = ["root"], [-1], [1]

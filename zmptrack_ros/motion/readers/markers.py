@@ -17,7 +17,7 @@ _SITES: dict[str, list[tuple[str, ...]]] = {
     "toe": [("#MT1", "#MT5"), ("#TOEIN", "#TOEOUT"), ("#FM1", "#FM5"), ("#TOE",), ("#TOETIP",)],
     "shoulder": [("#SHO",), ("#SHOULDERTOP",), ("#CAJ",), ("#FSH", "#BSH")],
     "elbow": [("#ELB", "#IEL"), ("#ELB", "#ELBIN"), ("#ELB",), ("#ELBOWOUT",), ("#HLE",)],
-    "wrist": [("#WRA", "#WRB"), ("#IWR", "#OWR"), ("#WRISTIN", "#WRISTOUT"), ("#RSP", "#USP"), ("#WRA",)],
+    "wrist": [("#WRA", "#WRB"), ("#IWR", "#OWR"), ("#WRISTIN", "#WRISTOUT"), ("#RSP", "#USP"), ("#WRA",), ("#OWR",)],
     "head": [("#FHD", "#BHD"), ("#AH", "#PH"), ("#FHD",), ("HEADTOP", "HEADSIDE", "HEADFRONT")],
 }
 
@@ -31,12 +31,8 @@ _SHOULDER_DOWN, _HEAD_DOWN = 0.045, 0.03
 def joints_from_markers(markers: dict[str, Floats]) -> dict[str, Floats]:
     """As many joints as the labels allow; none unless they cover the pelvis and the legs."""
     by_label = {re.sub("[^A-Z0-9]", "", name.upper()): track for name, track in markers.items()}
-    sites = {}
-    for site, options in _SITES.items():
-        for option in options:
-            labels = [[label.replace("#", side) for label in option] for side in "LR"]
-            if site not in sites and all(label in by_label for side in labels for label in side):
-                sites[site] = np.mean([[by_label[label] for label in side] for side in labels], axis=1)
+    found = {site: _best_seen(options, by_label) for site, options in _SITES.items()}
+    sites = {site: pair for site, pair in found.items() if pair is not None}
     if not {"front", "back", "knee", "ankle"} <= sites.keys():
         return {}
 
@@ -60,3 +56,14 @@ def joints_from_markers(markers: dict[str, Floats]) -> dict[str, Floats]:
     return joints | {
         f"{side}_{site}": pair[i] for site, pair in sites.items() for i, side in enumerate(SIDES)
     }
+
+
+def _best_seen(options: list[tuple[str, ...]], markers: dict[str, Floats]) -> Floats | None:
+    """A site's left and right tracks, from the first option that is not hidden much more than the others."""
+    pairs = []
+    for option in options:
+        labels = [[label.replace("#", side) for label in option] for side in "LR"]
+        if all(label in markers for side in labels for label in side):
+            pairs.append(np.mean([[markers[label] for label in side] for side in labels], axis=1))
+    hidden = [np.isnan(pair).mean() for pair in pairs]
+    return next((pair for pair, share in zip(pairs, hidden, strict=True) if share < min(hidden) + 0.03), None)

@@ -24,7 +24,7 @@ def capture_from_points(
     require_at_most(len(names), MAX_JOINTS, "points")
     points = np.where(np.isfinite(points).all(axis=2, keepdims=True), points, np.nan)
     seen = {name: track for name, track in zip(names, points.swapaxes(0, 1), strict=True) if _is_seen(track)}
-    joints = joints_from_markers(seen) | _joints_by_name(seen)
+    joints = joints_from_markers(seen) or _joints_by_name(seen)
     joints |= {role: points[:, index] for role, index in mapping.indices(names).items()}
 
     has_ankles = all(f"{side}_ankle" in joints for side in SIDES)
