@@ -1,4 +1,13 @@
+from pathlib import Path
+
 from setuptools import find_packages, setup
+
+SHARE = "share/zmptrack_ros"
+
+
+def files(pattern: str) -> list[str]:
+    return [str(path) for path in Path().glob(pattern) if path.is_file()]
+
 
 setup(
     name="zmptrack_ros",
@@ -7,10 +16,18 @@ setup(
     license="Apache-2.0",
     python_requires=">=3.11",
     packages=find_packages(include=["zmptrack_ros*"]),
-    package_data={"zmptrack_ros.robot": ["models/*"]},
+    package_data={"": ["models/*", "templates/*", "studies/*"]},
+    data_files=[
+        ("share/ament_index/resource_index/packages", ["resource/zmptrack_ros"]),
+        (SHARE, files("package.xml")),
+        *((f"{SHARE}/{folder}", files(f"{folder}/*")) for folder in ("config", "launch", "urdf")),
+    ],
     install_requires=[
         "c3d>=0.6",
+        "daqp>=0.6",
         "imageio-ffmpeg>=0.5",
+        "jinja2>=3.1",
+        "joblib>=1.4",
         "matplotlib>=3.6",
         "mujoco>=4.0,<4.3",
         "numba>=0.61",
@@ -19,9 +36,14 @@ setup(
         "pooch>=1.8",
         "pyyaml>=6",
         "rich>=13",
+        "rosbags>=0.10",
         "scipy>=1.11",
         "typer>=0.12",
+        "viser>=1.0",
     ],
-    extras_require={"dev": ["mypy", "pytest", "ruff", "types-PyYAML"]},
+    extras_require={
+        "dev": ["distributed", "import-linter", "mypy", "pytest", "ruff", "types-PyYAML"],
+        "test": ["pytest"],
+    },
     entry_points={"console_scripts": ["zmptrack = zmptrack_ros.cli.main:main"]},
 )

@@ -62,7 +62,7 @@ def test_climbing_is_warned_of(walk):
 def test_flight_stays_ballistic():
     jump = BUILTINS["jump_turn"]()
     flying = ~detect_contacts(jump).any(axis=1)
-    change = cleaned(jump, jump.positions + (0, 0, 0.05)).positions - jump.positions
+    change = cleaned(jump, jump.positions + np.array([0, 0, 0.05])).positions - jump.positions
     assert flying.sum() > 0.2 * jump.fps
     assert np.abs(change[flying, PELVIS, 2]).max() < 0.01
 

@@ -88,9 +88,7 @@ def test_a_smaller_body_elsewhere_gets_the_same_steps_to_scale(builtin):
         return 0.64 * positions @ turn + [3.0, -2.0, 0.0]
 
     small = replace(clip, fps=clip.fps / 0.8, positions=move(clip.positions))
-    np.testing.assert_allclose(
-        with_stands(small)[0].positions, move(with_stands(clip)[0].positions), atol=0.02
-    )
+    np.testing.assert_allclose(with_stands(small)[0].positions, move(with_stands(clip)[0].positions), atol=0.02)
 
 
 @pytest.mark.parametrize(("start", "end", "verb"), [(2.35, 4.0, "starts"), (0.5, 2.35, "ends")])

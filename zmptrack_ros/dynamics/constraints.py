@@ -55,7 +55,11 @@ def find_constraints(tree: Record, softness: Record, knot: Record) -> None:
         point = contact_centre(tree, knot, contact) - vector((0.0, 0.0, tree.contact_radius[contact]))
         store(knot.contact_point, contact, point)
         depth = max(softness.margin - point[2], 0.0)
-        store(knot.contact_law, contact, _law(depth, softness.contact_width, softness.contact_impedance, inertia, stiffness))
+        store(
+            knot.contact_law,
+            contact,
+            _law(depth, softness.contact_width, softness.contact_impedance, inertia, stiffness),
+        )
         knot.contact_friction[contact] = softness.grip * tree.contact_friction[contact]
     knot.limit_count = 0
     for limit in range(tree.limit_count):

@@ -14,7 +14,16 @@ from zmptrack_ros.dynamics.knot import stride, width
 from zmptrack_ros.numerics.dense import add_row, clear_row, scale_row
 from zmptrack_ros.numerics.jit import Record, inline, kernel
 from zmptrack_ros.numerics.simd import Vec, dot, lane_sum, load3, load4, load6, store, vector
-from zmptrack_ros.numerics.spatial import angular, cross, cross_force, cross_motion, spatial, velocity_at, wrench_of, zero6
+from zmptrack_ros.numerics.spatial import (
+    angular,
+    cross,
+    cross_force,
+    cross_motion,
+    spatial,
+    velocity_at,
+    wrench_of,
+    zero6,
+)
 from zmptrack_ros.robot.kinematics import point_slope
 from zmptrack_ros.robot.tree import PATCHES
 
@@ -54,7 +63,9 @@ def _rigid_body_terms(tree: Record, knot: Record, work: Record, out: np.ndarray)
     v = stride(tree)
     for link in range(tree.nv):
         screw, rate, before = load6(knot.screw, link), load6(work.screw_rate, link), tree.before[link]
-        by_position = cross_motion(load6(work.acceleration, before), screw) + cross_motion(load6(knot.twist, before), rate)
+        by_position = cross_motion(load6(work.acceleration, before), screw) + cross_motion(
+            load6(knot.twist, before), rate
+        )
         by_velocity = rate + cross_motion(load6(knot.twist, tree.after[link]), screw)
         store(work.by_position, link, by_position)
         store(work.by_velocity, link, by_velocity)
@@ -72,7 +83,9 @@ def _rigid_body_terms(tree: Record, knot: Record, work: Record, out: np.ndarray)
             together = link < 6 and joint >= 3
             out[joint, link] = -dot(other, force_by_position if together else turned)
             out[joint, v + link] = -dot(other, force_by_velocity)
-            out[link, joint] = -dot(momentum, load6(work.by_position, joint)) - dot(coriolis_row, load3(work.screw_rate, joint))
+            out[link, joint] = -dot(momentum, load6(work.by_position, joint)) - dot(
+                coriolis_row, load3(work.screw_rate, joint)
+            )
             inertial = lane_sum(momentum * load6(work.by_velocity, joint) + damped * other)
             out[link, v + joint] = -inertial - dot(coriolis_row, angular(other))
 
@@ -89,7 +102,11 @@ def _patch_terms(tree: Record, knot: Record, work: Record, slopes: Record, patch
     for contact in range(tree.patch_start[patch], tree.patch_start[patch + 1]):
         if knot.contact_edges[contact] == 0:
             continue
-        law, point, force = load4(knot.contact_law, contact), load3(knot.contact_point, contact), load3(knot.contact_force, contact)
+        law, point, force = (
+            load4(knot.contact_law, contact),
+            load3(knot.contact_point, contact),
+            load3(knot.contact_force, contact),
+        )
         wrench += wrench_of(force, point)
         by_depth = (law[2] / law[0]) * force
         x = y = z = vector((0.0, 0.0, 0.0))

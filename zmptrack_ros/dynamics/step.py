@@ -78,7 +78,11 @@ def _factorise_and_solve(tree: Record, knot: Record, rest: Floats) -> None:
             ancestor, ratio = tree.chain[link, k], pivot * knot.factor[link, k]
             rest[ancestor] -= ratio * force
             for j in range(0, k + 1, 4):  # runs past the ancestor's diagonal, where nothing is read
-                store(knot.factor, (ancestor, j), load4(knot.factor, (ancestor, j)) - ratio * load4(knot.factor, (link, j)))
+                store(
+                    knot.factor,
+                    (ancestor, j),
+                    load4(knot.factor, (ancestor, j)) - ratio * load4(knot.factor, (link, j)),
+                )
     for link in range(tree.nv):
         force = rest[link]
         for k in range(tree.depth[link]):

@@ -34,7 +34,9 @@ def perturbed_start(reference: Reference, seed: int) -> tuple[Floats, Floats]:
     random, qpos = np.random.default_rng(seed), reference.qpos[0].copy()
     qvel = np.zeros(len(qpos) - 1)
     qpos[:2] += random.uniform(-0.02, 0.02, 2)
-    rotation = Rotation.from_euler("z", random.uniform(-3, 3), degrees=True) * Rotation.from_quat(np.roll(qpos[3:7], -1))
+    rotation = Rotation.from_euler("z", random.uniform(-3, 3), degrees=True) * Rotation.from_quat(
+        np.roll(qpos[3:7], -1)
+    )
     qpos[3:7] = np.roll(rotation.as_quat(), 1)
     qvel[:2] = random.uniform(-0.1, 0.1, 2)
     qvel[3:6] = rotation.inv().apply([0, 0, random.uniform(-0.2, 0.2)])
@@ -89,9 +91,14 @@ def run_trial(
         if failed or plant.time >= reference.duration + settling_time:
             break
     updates = [step for step in steps if step.solve_time is not None]
-    return Recording(
-        *(np.array([getattr(step, name) for step in steps]) for name in ("time", "qpos", "qvel", "ctrl")),
-        *(np.array([getattr(step.touch, name) for step in steps]) for name in ("wrenches", "sliding")),
-        *(np.array([getattr(step, name) for step in updates]) for name in ("solve_time", "improved")),
-        bool(failed),
-    )
+    sources = {
+        "time qpos qvel ctrl": steps,
+        "wrenches sliding": [step.touch for step in steps],
+        "solve_time improved": updates,
+    }
+    columns = {
+        name: np.array([getattr(row, name) for row in rows])
+        for names, rows in sources.items()
+        for name in names.split()
+    }
+    return Recording(**columns, failed=bool(failed))

@@ -31,8 +31,7 @@ _BALL_AHEAD, _BALL_BELOW = 0.13, 0.05  # of the ankle
 _BALL_PER_FOOT = 0.75  # out of ankle to toe tip
 
 _OTHER_SIDE = [
-    INDEX[name.replace("left", "right") if "left" in name else name.replace("right", "left")]
-    for name in KEYPOINTS
+    INDEX[name.replace("left", "right") if "left" in name else name.replace("right", "left")] for name in KEYPOINTS
 ]
 
 
@@ -53,18 +52,14 @@ def capture_from_skeleton(skeleton: Skeleton, source: str, mapping: Mapping) -> 
     sided = any(shape.hints[joints[role]][0] for role in ROLES)
     if not sided and handedness(positions) < 0:
         positions, feet = positions[:, _OTHER_SIDE], feet[:, ::-1]
-    shanks, insteps = (
-        normalised(positions[:, b] - positions[:, a]) for a, b in ((KNEES, HEELS), (HEELS, TOES))
-    )
+    shanks, insteps = (normalised(positions[:, b] - positions[:, a]) for a, b in ((KNEES, HEELS), (HEELS, TOES)))
     if np.median(np.linalg.norm(np.cross(shanks, insteps), axis=-1)) < 0.25:
         positions[:, TOES] = positions[:, HEELS] + size * _square_feet(positions, shanks, feet)
         notes.append("no toes: feet taken square to the shanks")
     return Capture(positions, skeleton.fps, feet, notes=tuple(notes))
 
 
-def _trajectories(
-    skeleton: Skeleton, shape: Shape, joints: dict[str, int], size: float
-) -> tuple[Floats, Floats]:
+def _trajectories(skeleton: Skeleton, shape: Shape, joints: dict[str, int], size: float) -> tuple[Floats, Floats]:
     """A capture's positions and feet."""
 
     def beyond(joint: int, distance: float) -> int:
@@ -80,9 +75,7 @@ def _trajectories(
         joint, end = joints[role], ends[role]
         return at(joint) + distance * size * normalised(at(end) - at(previous if end == joint else joint))
 
-    ends = {
-        role: beyond(j, _SHORTEST_FOOT if "ankle" in role else _SHORTEST_BONE) for role, j in joints.items()
-    }
+    ends = {role: beyond(j, _SHORTEST_FOOT if "ankle" in role else _SHORTEST_BONE) for role, j in joints.items()}
     poses = skeleton.world_poses([*joints.values(), *ends.values()])
     points = {role: at(joint) for role, joint in joints.items()}
     points["head"] = along("head", shape.lines[joints["head"]][-2:][0], _HEAD_TO_SKULL_CENTRE)

@@ -32,9 +32,7 @@ READERS: dict[str, Callable[[Path, Mapping], Capture]] = {
 _WINDOW_SLACK = 0.1  # s; durations get quoted rounded
 
 
-def load_clip(
-    source: str | Path, window: tuple[float, float] | None = None, mapping: str | Path | None = None
-) -> Clip:
+def load_clip(source: str | Path, window: tuple[float, float] | None = None, mapping: str | Path | None = None) -> Clip:
     """Read and clean a file or a take such as "cmu:02_01", and cut it to a window in its own seconds.
 
     `mapping` is a YAML file of joint names and settings, for what the clip leaves ambiguous.
@@ -73,9 +71,7 @@ def read_capture(path: Path, mapping: Mapping) -> Capture:
 def cut(clip: Clip, window: tuple[float, float]) -> Clip:
     start, end = window
     if not 0 <= start < end <= clip.duration + _WINDOW_SLACK:
-        raise InputError(
-            f"the window {start:g}:{end:g} is outside the clip, which runs 0:{clip.duration:.2f}"
-        )
+        raise InputError(f"the window {start:g}:{end:g} is outside the clip, which runs 0:{clip.duration:.2f}")
     positions = clip.positions[round(start * clip.fps) : round(end * clip.fps) + 1]
     if len(positions) < MIN_FRAMES:
         raise InputError(f"the window {start:g}:{end:g} holds fewer than {MIN_FRAMES} frames")

@@ -49,6 +49,4 @@ def require_human_motion(capture: Capture) -> None:
             if not shortest <= ratio <= longest:
                 raise InputError(f"not a humanoid: its {part} is {ratio:.2f} of a leg's length; {HOW_TO_MAP}")
     if capture.unit and not _LEGS[0] <= leg * capture.unit <= _LEGS[1]:
-        raise InputError(
-            f"its legs would be {leg * capture.unit:.3g} m long: give a mapping file with the unit"
-        )
+        raise InputError(f"its legs would be {leg * capture.unit:.3g} m long: give a mapping file with the unit")

@@ -73,9 +73,7 @@ def _limbs(shape: Shape, feet: list[int], hands: list[int]) -> list[_Limb]:
     if not legs[0].joints:
         return legs
     reach = _ARM_PER_LEG * _leg_length(shape, legs[0].joints)
-    return legs + [
-        _limb(shape, shape.chain(shape.fork(*hands), tip), ARM_JOINTS, reach, 1.1) for tip in hands
-    ]
+    return legs + [_limb(shape, shape.chain(shape.fork(*hands), tip), ARM_JOINTS, reach, 1.1) for tip in hands]
 
 
 def _leg_length(shape: Shape, leg: list[int]) -> float:

@@ -8,6 +8,7 @@ import hashlib
 import os
 import re
 import sys
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -26,6 +27,12 @@ Records: TypeAlias = Any  # a structured array
 FAST_MATH = ("contract", "reassoc", "nsz", "arcp")
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "fastmath": set(FAST_MATH)}
 _PACKAGE = Path(__file__).parents[1]
+
+# Makes a kernel's function from one that emits LLVM. Its first parameter is Numba's, not the caller's.
+intrinsic: Callable[[Callable], Any] = numba.extending.intrinsic
+
+# A record that starts with another's fields is passed in its place, on purpose.
+warnings.filterwarnings("ignore", r"(?s).*has been considered a subtype of", numba.NumbaExperimentalFeatureWarning)
 
 
 def record(dtype: np.dtype, **values: Any) -> Record:
@@ -85,7 +92,7 @@ def callback(function: Callable, *arguments: np.dtype) -> Any:
         return numba.cfunc(signature, cache=True, **_OPTIONS)(function)
 
 
-@numba.extending.intrinsic
+@intrinsic
 def call(_: Any, address: Any, arguments: Any) -> Any:
     """Call a `callback` with a tuple of records."""
 

@@ -10,9 +10,9 @@ from typing import Any, TypeAlias
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
 
-from zmptrack_ros.numerics.jit import FAST_MATH, inline
+from zmptrack_ros.numerics.jit import FAST_MATH, inline, intrinsic
 
 Vec: TypeAlias = Any
 LANES = 8

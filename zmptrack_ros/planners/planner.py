@@ -45,7 +45,11 @@ class Planner(ABC):
         self.term_costs = np.zeros(len(task.terms))
         # Looking a field up takes microseconds, so those of every tick are looked up once.
         nv = robot.model.nv
-        self._qpos, self._qvel, self._applied = problem.qpos[: nv + 1], problem.qvel[:nv], problem.held_control[0, : nv - 6]
+        self._qpos, self._qvel, self._applied = (
+            problem.qpos[: nv + 1],
+            problem.qvel[:nv],
+            problem.held_control[0, : nv - 6],
+        )
         self._targets, self._sums = as_rows(problem.target), problem.cost.sums[: len(task.terms)]
         task.write(problem.cost, problem.stage)
 
@@ -54,7 +58,9 @@ class Planner(ABC):
         self.plan.start, self.plan.qpos[:, : len(qpos)] = time, qpos
         self.plan.qvel = self.plan.control = self.plan.acceleration = self.problem.gain = 0
 
-    def begin(self, time: float, qpos: Floats, qvel: Floats, applied: Floats, frames: Floats, frame_time: float) -> None:
+    def begin(
+        self, time: float, qpos: Floats, qvel: Floats, applied: Floats, frames: Floats, frame_time: float
+    ) -> None:
         """Slide the plan to `time`, and roll it out from the state. `frame_time` is `time` from the first frame."""
         self._qpos[:], self._qvel[:], self._applied[:] = qpos, qvel, applied
         sample_targets(self.problem, frames, frame_time, self._targets)

@@ -33,7 +33,11 @@ SWEEP = layout(
 @inline
 def _turn_root(value: Floats, size: int, rotation: Vec) -> None:
     """Re-express the root's rotation, as δθ = R δθ_new."""
-    x, y, z = rotated(rotation, vector((1, 0, 0))), rotated(rotation, vector((0, 1, 0))), rotated(rotation, vector((0, 0, 1)))
+    x, y, z = (
+        rotated(rotation, vector((1, 0, 0))),
+        rotated(rotation, vector((0, 1, 0))),
+        rotated(rotation, vector((0, 0, 1))),
+    )
     for j in range(size):
         a, b, c = value[3, j], value[4, j], value[5, j]
         value[3, j], value[4, j] = x[0] * a + x[1] * b + x[2] * c, y[0] * a + y[1] * b + y[2] * c

@@ -72,7 +72,9 @@ def _step(tree: Record, pose: Record, qp: Record, goals: Floats, weights: Floats
 
 
 @kernel
-def _solve(tree: Record, pose: Record, qp: Record, goals: Floats, weights: Floats, neutral: Floats, out: Floats) -> None:
+def _solve(
+    tree: Record, pose: Record, qp: Record, goals: Floats, weights: Floats, neutral: Floats, out: Floats
+) -> None:
     for frame in range(len(goals)):
         for _ in range(STEPS if frame else FIRST_STEPS):
             _step(tree, pose, qp, goals[frame], weights, neutral)

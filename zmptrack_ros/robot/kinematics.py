@@ -7,7 +7,18 @@ import numpy as np
 from zmptrack_ros.arrays import Floats
 from zmptrack_ros.numerics.jit import Record, inline, kernel, layout
 from zmptrack_ros.numerics.simd import Vec, load3, load4, load6, store, vector
-from zmptrack_ros.numerics.spatial import combine, compose, conjugate, cross, exp, log, normalised, rotated, spatial, velocity_at
+from zmptrack_ros.numerics.spatial import (
+    combine,
+    compose,
+    conjugate,
+    cross,
+    exp,
+    log,
+    normalised,
+    rotated,
+    spatial,
+    velocity_at,
+)
 from zmptrack_ros.robot.tree import LINKS, ROOT
 
 POSE = layout(

@@ -16,13 +16,15 @@ from zmptrack_ros.robot.shapes import floor_geom
 from zmptrack_ros.robot.tree import build_tree
 
 MODELS = Path(__file__).parent / "models"
+TIMESTEPS = (0.005, 0.0025, 0.00125, 0.001, 0.0005)  # s; whole numbers of them make a tick
 
 
 @dataclass(frozen=True)
 class Robot:
     name: str
     spec: mujoco.MjSpec  # with a floor, and with torque motors whose control runs from −1 to 1
-    model: mujoco.MjModel
+    mjcf: str  # `spec` as text
+    model: mujoco.MjModel  # compiled from that text, so that a recording replays exactly
     description: Description
     tree: Record
     floor: int  # a geom
@@ -50,7 +52,10 @@ def build_robot(name: str, spec: mujoco.MjSpec, descriptions: list[Description])
     drive_by_torque(spec, model)
     if floor_geom(model) is None:
         spec.worldbody.add_geom(name="floor", type=mujoco.mjtGeom.mjGEOM_PLANE, size=[0, 0, 0.05])
-    model = spec.compile()
+    spec.option.timestep = max((step for step in TIMESTEPS if step <= model.opt.timestep), default=TIMESTEPS[-1])
+    spec.compile()
+    mjcf = spec.to_xml()
+    model = mujoco.MjModel.from_xml_string(mjcf)
     floor = floor_geom(model)
     assert floor is not None
     if model.geom_pos[floor, 2] or model.geom_quat[floor, 1:3].any():
@@ -60,7 +65,7 @@ def build_robot(name: str, spec: mujoco.MjSpec, descriptions: list[Description])
         support_of_body[[model.body(body).id for body in description.supports[support]]] = index
     support_of_geom = support_of_body[model.geom_bodyid]
     tree = build_tree(model, description, support_of_geom, floor)
-    return Robot(name, spec, model, description, tree, floor, support_of_geom)
+    return Robot(name, spec, mjcf, model, description, tree, floor, support_of_geom)
 
 
 def load_robot(source: str | Path = "humanoid") -> Robot:
@@ -72,6 +77,10 @@ def load_robot(source: str | Path = "humanoid") -> Robot:
     own = path.with_suffix(".yaml")
     descriptions = [read_description(file) for file in ([own] if own.exists() else sorted(MODELS.glob("*.yaml")))]
     try:
-        return build_robot(path.stem, mujoco.MjSpec.from_file(str(path.resolve())), descriptions)
+        spec = mujoco.MjSpec.from_file(str(path.resolve()))
+        for folder, files in (("meshdir", spec.meshes), ("texturedir", spec.textures)):
+            if any(asset.file for asset in files):  # the text must compile from any working directory
+                setattr(spec, folder, str(path.resolve().parent / getattr(spec, folder)))
+        return build_robot(path.stem, spec, descriptions)
     except ValueError as error:
         raise InputError(f"{source}: {' '.join(str(error).split())}") from error

@@ -8,7 +8,9 @@ import numpy as np
 from zmptrack_ros.arrays import Floats, Ints
 
 # Tilted just off the six axes, so that a flat face yields its corners.
-_PROBES = np.array([np.roll((sign, 0.2 * a, 0.2 * b), axis) for axis in range(3) for sign, a, b in product((-1, 1), repeat=3)])
+_PROBES = np.array(
+    [np.roll((sign, 0.2 * a, 0.2 * b), axis) for axis in range(3) for sign, a, b in product((-1, 1), repeat=3)]
+)
 
 
 def floor_geom(model: mujoco.MjModel) -> int | None:
@@ -38,7 +40,9 @@ def _local_spheres(model: mujoco.MjModel, geom: int) -> tuple[Floats, float]:
         case kinds.mjGEOM_CAPSULE:
             return np.outer((-1, 1), (0, 0, size[1])), size[0]
         case kinds.mjGEOM_CYLINDER:
-            return np.array([(x, y, z) for x, y in ((1, 0), (0, 1), (-1, 0), (0, -1)) for z in (-1, 1)]) * size[[0, 0, 1]], 0.0
+            return np.array([(x, y, z) for x, y in ((1, 0), (0, 1), (-1, 0), (0, -1)) for z in (-1, 1)]) * size[
+                [0, 0, 1]
+            ], 0.0
         case kinds.mjGEOM_ELLIPSOID:
             return np.unique(np.vstack([np.diag(size - size.min()), np.diag(size.min() - size)]), axis=0), size.min()
         case kinds.mjGEOM_MESH:

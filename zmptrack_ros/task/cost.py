@@ -55,7 +55,9 @@ def _weigh_rows(cost: Record, stage: Record, term: int, weight: float) -> float:
 
 
 @kernel
-def knot_cost(tree: Record, cost: Record, knot: Record, target: Record, stage: Record, time: float, last: bool) -> float:
+def knot_cost(
+    tree: Record, cost: Record, knot: Record, target: Record, stage: Record, time: float, last: bool
+) -> float:
     """The cost of spending `time` at an accelerated knot; with `stage.linearise`, its expansion too."""
     orient(tree, knot, target, stage)
     if stage.linearise:

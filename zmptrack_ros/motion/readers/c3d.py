@@ -24,9 +24,7 @@ def read_c3d(path: Path, mapping: Mapping) -> Capture:
             require_at_most(count, MAX_FRAMES, "frames")
             require_at_most(reader.point_used, MAX_JOINTS, "points")
             labels = [str(label).strip() for label in reader.point_labels][: reader.point_used]
-            frames = [
-                points[: len(labels), :4] for _, points, _ in reader.read_frames(analog_transform=False)
-            ]
+            frames = [points[: len(labels), :4] for _, points, _ in reader.read_frames(analog_transform=False)]
         except InputError:
             raise
         except Exception as error:  # the library has no error type of its own

@@ -53,9 +53,7 @@ def joints_from_markers(markers: dict[str, Floats]) -> dict[str, Floats]:
         sites["shoulder"] -= size * _SHOULDER_DOWN * up
 
     joints = {"head": sites.pop("head").mean(axis=0) - size * _HEAD_DOWN * up} if "head" in sites else {}
-    return joints | {
-        f"{side}_{site}": pair[i] for site, pair in sites.items() for i, side in enumerate(SIDES)
-    }
+    return joints | {f"{side}_{site}": pair[i] for site, pair in sites.items() for i, side in enumerate(SIDES)}
 
 
 def _best_seen(options: list[tuple[str, ...]], markers: dict[str, Floats]) -> Floats | None:

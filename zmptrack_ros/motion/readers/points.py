@@ -16,9 +16,7 @@ _LONGEST_GAP = 1.0  # s
 _NEXT_TO = {"hip": "knee", "ankle": "knee", "toe": "knee", "shoulder": "elbow", "wrist": "elbow"}
 
 
-def capture_from_points(
-    names: list[str], points: Floats, fps: float, source: str, mapping: Mapping
-) -> Capture:
+def capture_from_points(names: list[str], points: Floats, fps: float, source: str, mapping: Mapping) -> Capture:
     """`points` is (frames, names, 3), and not finite where a point was not seen."""
     require_at_most(len(points), MAX_FRAMES, "frames")
     require_at_most(len(names), MAX_JOINTS, "points")

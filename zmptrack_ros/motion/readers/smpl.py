@@ -66,9 +66,7 @@ def capture_from_smpl_poses(poses: Floats, translation: Floats, fps: float) -> C
 
     def local_pose(joint: int, frames: slice) -> Pose:
         rotation = Rotation.from_rotvec(poses[frames, 3 * joint : 3 * joint + 3]).as_matrix()
-        return rotation, np.tile(_TREE[JOINTS[joint]][1], (len(rotation), 1)) if joint else translation[
-            frames
-        ]
+        return rotation, np.tile(_TREE[JOINTS[joint]][1], (len(rotation), 1)) if joint else translation[frames]
 
     parents = [JOINTS.index(parent) if parent else -1 for parent, _ in _TREE.values()]
     world = Skeleton(list(JOINTS), parents, len(poses), fps, local_pose).world_poses(range(len(JOINTS)))

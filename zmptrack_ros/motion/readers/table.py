@@ -27,15 +27,11 @@ def read_table(path: Path, mapping: Mapping) -> Capture:
     start, delimiter, header = _header(lines)
     columns = _point_columns(header)
     clock = [column for column, name in enumerate(header) if _TIME.fullmatch(name)][:1]
-    values = _values(
-        lines, start + 1, delimiter, header, [c for xyz in columns.values() for c in xyz] + clock
-    )
+    values = _values(lines, start + 1, delimiter, header, [c for xyz in columns.values() for c in xyz] + clock)
     points, fps = values[:, : 3 * len(columns)], np.nan
     if clock and not mapping.fps:
         points, fps = _evenly_spaced(points, values[:, -1])
-    return capture_from_points(
-        list(columns), points.reshape(len(points), -1, 3), fps, "keypoint CSV", mapping
-    )
+    return capture_from_points(list(columns), points.reshape(len(points), -1, 3), fps, "keypoint CSV", mapping)
 
 
 def _header(lines: list[str]) -> tuple[int, str, list[str]]:
@@ -66,9 +62,7 @@ def _values(lines: list[str], start: int, delimiter: str, header: list[str], wan
             if not "".join(cells).strip() or cells[0].startswith("#"):
                 continue
             if len(cells) <= max(wanted) or "".join(cells[len(header) :]).strip():
-                raise InputError(
-                    f"truncated or malformed: line {number} has {len(cells)} of {len(header)} cells"
-                )
+                raise InputError(f"truncated or malformed: line {number} has {len(cells)} of {len(header)} cells")
             rows.append(np.array([_number(cells[column], number, header[column]) for column in wanted]))
     except csv.Error as error:
         raise InputError(f"malformed CSV: {error}") from None

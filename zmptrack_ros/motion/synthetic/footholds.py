@@ -70,9 +70,7 @@ def _keep_in_reach(problem: LeastSquares, pendulum: Pendulum, axis: int) -> None
 
 def _space_steps(problem: LeastSquares, pendulum: Pendulum, axis: int) -> None:
     """Feet keep to their own sides, and are side by side wherever the body stands."""
-    for (last, behind), (stance, foothold) in pairwise(
-        zip(pendulum.stances, pendulum.footholds, strict=True)
-    ):
+    for (last, behind), (stance, foothold) in pairwise(zip(pendulum.stances, pendulum.footholds, strict=True)):
         if stance.land <= 0 or stance.side == last.side:
             continue
         gap = OUTWARD[stance.side] * (foothold - behind)

@@ -65,9 +65,7 @@ def effort(gait: Gait, start: Start, stand_height: float) -> float:
     return cost + pendulum.vertical(start.com[:, 2], wanted, ceiling)[1]
 
 
-def perform(
-    gait: Gait, body: b.Body, start: Start, times: Floats, restyle: Restyle = lambda _, bones: bones
-) -> Floats:
+def perform(gait: Gait, body: b.Body, start: Start, times: Floats, restyle: Restyle = lambda _, bones: bones) -> Floats:
     """Keypoints at the given times; the body holds still before the gait and after it."""
     pendulum = Pendulum(gait.stances, gait.duration, DT)
     grid = pendulum.times
@@ -104,9 +102,7 @@ def _footprints(pendulum: Pendulum, horizontal: Floats, start: Start) -> list[Fo
     prints = []
     for stance, place in zip(pendulum.stances, pendulum.footholds @ horizontal, strict=True):
         yaw = b.OUTWARD[stance.side] * TOE_OUT if stance.land > 0 else start.feet[0, stance.side, YAW]
-        land, lift = (
-            pitch_at(place[X] - pendulum.at(t) @ horizontal[:, X]) for t in (stance.land, stance.lift)
-        )
+        land, lift = (pitch_at(place[X] - pendulum.at(t) @ horizontal[:, X]) for t in (stance.land, stance.lift))
         prints.append(Footprint(stance, place, yaw, land, lift))
     return prints
 
@@ -146,10 +142,7 @@ def _upper_body(body: b.Body, stride: Floats, speed: Floats, acceleration: Float
     running = ease((speed - 1.3) / 1.0)
     lean = 0.015 * speed + 0.06 * running + 0.4 * acceleration / b.GRAVITY
     chest = orientation(0.12 * stride, lean)
-    swing = (
-        -np.outer(stride * (0.5 + 0.15 * running), b.OUTWARD)
-        + (ARM_REST - 0.04 * speed - 0.2 * running)[:, None]
-    )
+    swing = -np.outer(stride * (0.5 + 0.15 * running), b.OUTWARD) + (ARM_REST - 0.04 * speed - 0.2 * running)[:, None]
     bend = (ELBOW_BEND + 1.0 * running)[:, None] + 0.3 * (swing - swing.mean(axis=1, keepdims=True))
     bones = [trunk_bones(orientation(-0.12 * stride), chest), arm_bones(chest, swing, ARM_SPREAD, bend)]
     return np.concatenate(bones, axis=1) * body.upper_lengths[:, None]

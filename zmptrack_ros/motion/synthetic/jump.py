@@ -55,9 +55,7 @@ def _yaw(times: Floats, twist: float) -> Floats:
     spin = (TURN - 2 * twist) / FLIGHT
     flight = [(TAKE_OFF, twist, spin), (LANDING, TURN - twist, spin)]
     wound = min(twist - spin * (TAKE_OFF - LOW) / 2, 0.0)
-    return _spline(
-        times, [(START, 0, 0), (LOW, wound, 0), *flight, (ABSORBED, TURN - wound, 0), (RISEN, TURN, 0)]
-    )
+    return _spline(times, [(START, 0, 0), (LOW, wound, 0), *flight, (ABSORBED, TURN - wound, 0), (RISEN, TURN, 0)])
 
 
 def _tracks(times: Floats, stand: Floats) -> Floats:

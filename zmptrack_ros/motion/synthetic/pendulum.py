@@ -98,9 +98,7 @@ class Pendulum:
         # On two supports the ZMP has the room between them too.
         room = ZMP_TOLERANCE * (1 + 3 * (1 - np.sum(self.loads**2, axis=1)))
         problem = self._from(start)
-        problem.near(
-            self.acceleration - stiffness[:, None] * lever, moment / height, room * stiffness + BALLISTIC
-        )
+        problem.near(self.acceleration - stiffness[:, None] * lever, moment / height, room * stiffness + BALLISTIC)
         problem.near(lever[-1], 0.0, EXACT)
         return problem
 

@@ -48,9 +48,7 @@ def arm_bones(chest: Rotation, swing: Floats, spread: Floats | float, bend: Floa
     return unit(np.concatenate(local, axis=1)) @ chest.as_matrix().transpose(0, 2, 1)
 
 
-def two_links(
-    root: Floats, target: Floats, axis: Floats, upper: float, lower: float
-) -> tuple[Floats, Floats]:
+def two_links(root: Floats, target: Floats, axis: Floats, upper: float, lower: float) -> tuple[Floats, Floats]:
     """The middle joint and the end of a limb that reaches for the target and bends about the axis."""
     length, direction = upper + lower, unit(target - root)
     wanted = np.linalg.norm(target - root, axis=-1, keepdims=True) / length
@@ -74,9 +72,7 @@ def assemble(body: b.Body, feet: Feet, bones: Floats, pelvis: Floats) -> Floats:
     positions[:, b.ELBOWS] = positions[:, b.SHOULDERS] + bones[:, 4:6]
     positions[:, b.HANDS] = positions[:, b.ELBOWS] + bones[:, 6:]
     ankles = feet.ankles
-    positions[:, b.KNEES], reached = two_links(
-        positions[:, b.HIPS], ankles, feet.lateral, body.thigh, body.shin
-    )
+    positions[:, b.KNEES], reached = two_links(positions[:, b.HIPS], ankles, feet.lateral, body.thigh, body.shin)
     positions[:, b.HEELS] = feet.heels + reached - ankles
     positions[:, b.TOES] = feet.toes + reached - ankles
     return positions
