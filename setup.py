@@ -45,5 +45,11 @@ setup(
         "dev": ["distributed", "import-linter", "mypy", "pytest", "ruff", "types-PyYAML"],
         "test": ["pytest"],
     },
-    entry_points={"console_scripts": ["zmptrack = zmptrack_ros.cli.main:main"]},
+    entry_points={
+        "console_scripts": [
+            "zmptrack = zmptrack_ros.cli.main:main",
+            *(f"{node} = zmptrack_ros.nodes.{node}:main" for node in ("simulator", "reference", "mpc")),
+            *(f"{node} = zmptrack_ros.nodes.hardware.{node}:main" for node in ("estimator", "supervisor", "bridge")),
+        ]
+    },
 )

@@ -1,7 +1,5 @@
 """From a clip to the canonical reference for one robot."""
 
-from pathlib import Path
-
 import numpy as np
 from scipy.interpolate import CubicSpline
 from scipy.ndimage import gaussian_filter1d
@@ -10,13 +8,11 @@ from scipy.spatial.transform import Rotation
 from zmptrack_ros.arrays import Floats
 from zmptrack_ros.motion.clip import Clip
 from zmptrack_ros.motion.contacts import uses_hands
-from zmptrack_ros.motion.load import cut, load_clip
 from zmptrack_ros.motion.synthetic.blend import with_stands
-from zmptrack_ros.motion.synthetic.builtins import BUILTINS
 from zmptrack_ros.numerics.jit import Records, records
-from zmptrack_ros.reference.ik import solve_postures
 from zmptrack_ros.reference.reference import RATE, TARGET, Reference
 from zmptrack_ros.reference.scaling import leg_scale, scale_to_robot
+from zmptrack_ros.robot.ik import solve_postures
 from zmptrack_ros.robot.robot import Robot
 from zmptrack_ros.robot.survey import survey
 
@@ -62,19 +58,3 @@ def build_reference(clip: Clip, robot: Robot, hands: bool | None = None, keep_ti
     qpos = solve_postures(robot, points)
     frames = targets_for(robot, points, qpos, uses_hands(clip) if hands is None else hands)
     return Reference(clip.name, frames, qpos, start * stretch, end * stretch, clip.notes)
-
-
-def load_reference(
-    motion: str | Path,
-    robot: Robot,
-    window: tuple[float, float] | None = None,
-    hands: bool | None = None,
-    keep_timing: bool = False,
-) -> Reference:
-    """The reference for a built-in motion's name or a clip file. `window` is in the clip's seconds."""
-    if motion in BUILTINS:
-        clip = BUILTINS[str(motion)]()
-        clip = cut(clip, window) if window else clip
-    else:
-        clip = load_clip(motion, window)
-    return build_reference(clip, robot, hands, keep_timing)
