@@ -26,6 +26,7 @@ def predict(problem: Record, control: Floats, duration: float, qpos: Floats, qve
     copy(qpos, knot.qpos, len(qpos))
     copy(qvel, knot.qvel, len(qvel))
     copy(control, knot.control, len(control))
+    copy(problem.target[0].floor, knot.floor, problem.tree.contact_count)
     accelerate(problem.tree, problem.softness, knot, problem.work)
     advance(problem.tree, knot, knot)
     copy(knot.qpos, qpos, len(qpos))

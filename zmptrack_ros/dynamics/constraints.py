@@ -54,7 +54,8 @@ def find_constraints(tree: Record, softness: Record, knot: Record) -> None:
     for contact in range(tree.contact_count):
         point = contact_centre(tree, knot, contact) - vector((0.0, 0.0, tree.contact_radius[contact]))
         store(knot.contact_point, contact, point)
-        depth = max(softness.margin - point[2], 0.0)
+        knot.contact_height[contact] = point[2] - knot.floor[contact]
+        depth = max(softness.margin - knot.contact_height[contact], 0.0)
         store(
             knot.contact_law,
             contact,

@@ -17,6 +17,7 @@ KNOT = layout(
     ("control", np.float64, MAX_JOINTS),  # torque over its limit
     ("duration", np.float64),
     ("span", np.float64),  # the mean of this knot's duration and the previous one's
+    ("floor", np.float64, CONTACTS),  # the ground's height under each support sphere
     ("acceleration", np.float64, LINKS),  # a guess going in
     # Rigid bodies.
     ("twist", np.float64, (LINKS, 6)),
@@ -28,6 +29,7 @@ KNOT = layout(
     # Soft constraints. A row pushes with weight × (target − J (a + damping × v)) while that is positive.
     ("damping", np.float64),
     ("contact_point", np.float64, (CONTACTS, 3)),  # the sphere's lowest point
+    ("contact_height", np.float64, CONTACTS),  # of that point, above the ground
     ("contact_law", np.float64, (CONTACTS, 4)),  # weight, target, and their slopes by depth
     ("contact_friction", np.float64, CONTACTS),
     ("contact_edges", np.int64, CONTACTS),  # a bit for each edge of the friction pyramid that pushes

@@ -82,7 +82,8 @@ def kernel(function: Callable) -> Any:
 
 def inline(function: Callable) -> Any:
     """Compile a function into the kernels that call it. Python must not call it."""
-    return numba.njit(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
+    options = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True, **_OPTIONS}
+    return numba.njit(**options)(function)
 
 
 def callback(function: Callable, *arguments: np.dtype) -> Any:

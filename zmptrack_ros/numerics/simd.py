@@ -81,7 +81,7 @@ def vector(_: Any, numbers: Any) -> Any:
 def _address(context: Any, builder: Any, signature: Any, values: Any, kind: Vector) -> Any:
     array_kind, index_kind = signature.args[:2]
     if isinstance(index_kind, types.BaseTuple):
-        given = list(zip(cgutils.unpack_tuple(builder, values[1]), index_kind, strict=True))
+        given = list(zip(cgutils.unpack_tuple(builder, values[1]), signature.args[1], strict=True))
     else:
         given = [(values[1], index_kind)]
     index = [context.cast(builder, value, source, types.intp) for value, source in given]

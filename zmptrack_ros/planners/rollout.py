@@ -64,6 +64,7 @@ def roll_out(problem: Record, guide: Record, step: float, keep_knots: bool, ceil
         else:
             copy(out.control[k - 1], knot.control, nv - 6)
         copy(guide.acceleration[k], knot.acceleration, nv)
+        copy(problem.target[k].floor, knot.floor, tree.contact_count)
         accelerate(tree, problem.softness, knot, problem.work)
         total += cost_at(problem, knot, k)
         if not total < min(ceiling, DIVERGED):

@@ -12,6 +12,7 @@ from zmptrack_ros.arrays import Floats
 from zmptrack_ros.numerics.jit import Records, layout
 from zmptrack_ros.robot.features import MAX_JOINTS
 from zmptrack_ros.robot.keypoints import KEYPOINTS
+from zmptrack_ros.robot.tree import CONTACTS
 
 RATE = 100.0  # frames a second
 
@@ -21,6 +22,7 @@ TARGET = layout(
     ("rotation", np.float64, 4),  # of the pelvis, continuous in sign
     ("keypoints", np.float64, (len(KEYPOINTS), 3)),  # from the pelvis
     ("hands", np.float64),  # 1 where the hands may bear weight
+    ("floor", np.float64, CONTACTS),  # the ground's height under each support sphere, for stairs and slopes
     ("posture", np.float64, MAX_JOINTS),
     # Rates from here on.
     ("spin", np.float64, 3),  # the pelvis's angular velocity

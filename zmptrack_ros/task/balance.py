@@ -14,15 +14,19 @@ from zmptrack_ros.task.support import GATE_OFF, GATE_ON, MIN_LOAD, SUPPORT, find
 
 
 @kernel
-def _measure(tree: Record, pose: Record, gates: Floats, supports: int, wrench: Floats, support: Record) -> float:
+def _measure(
+    tree: Record, pose: Record, floor: Floats, gates: Floats, supports: int, wrench: Floats, support: Record
+) -> float:
     place_links(tree, pose)
-    support.count = 0
+    support.count, support.height = 0, 0.0
     for contact in range(tree.patch_start[supports]):
         centre = contact_centre(tree, pose, contact)
-        gates[contact] = centre[2] - tree.contact_radius[contact] <= (GATE_OFF if gates[contact] else GATE_ON)
+        height = centre[2] - tree.contact_radius[contact] - floor[contact]
+        gates[contact] = height <= (GATE_OFF if gates[contact] else GATE_ON)
         if gates[contact]:
             support.point[support.count, 0], support.point[support.count, 1] = centre[0], centre[1]
             support.count += 1
+            support.height += (floor[contact] - support.height) / support.count
     if support.count == 0 or not wrench[5] >= MIN_LOAD * tree.subtree_mass[0] * tree.gravity:
         support.zmp[0] = support.zmp[1] = math.nan
         return math.nan
@@ -36,13 +40,14 @@ class Balance:
     def __init__(self, robot: Robot) -> None:
         self._tree, self._pose, self._support = robot.tree, record(POSE), record(SUPPORT)
         self._qpos, self._gates = self._pose.qpos[: robot.model.nq], np.zeros(CONTACTS)
+        self.floor = np.zeros(CONTACTS)  # the ground's height under each support sphere
         self.zmp, self.margin = self._support.zmp, math.nan
 
     def update(self, qpos: Floats, wrenches: Floats, hands: bool) -> None:
         """`wrenches` has a row for each of SUPPORTS: the floor's torque about the world's origin, then its force."""
         self._qpos[:], supports = qpos, len(SUPPORTS) if hands else FEET
         total = wrenches[:supports].sum(axis=0)
-        self.margin = _measure(self._tree, self._pose, self._gates, supports, total, self._support)
+        self.margin = _measure(self._tree, self._pose, self.floor, self._gates, supports, total, self._support)
 
     @property
     def points(self) -> Floats:

@@ -26,6 +26,7 @@ SUPPORT = layout(
     ("count", np.int64),
     ("point", np.float64, (CONTACTS, 2)),
     ("contact", np.int64, CONTACTS),
+    ("height", np.float64),  # of the level plane on which the ZMP is taken
     ("zmp", np.float64, 2),
     ("margin", np.float64),  # positive inside
     # The nearest edge: δmargin = normal · (Σ share × δpoint[end] − δzmp).
@@ -63,7 +64,8 @@ def _offer_hull_edge(support: Record, first: int, second: int) -> None:
 @kernel
 def find_margin(support: Record, wrench: Floats) -> None:
     """Fill in `support` from its points and the ground's wrench: torque about the origin, then force."""
-    support.zmp[0], support.zmp[1] = -wrench[1] / wrench[5], wrench[0] / wrench[5]
+    support.zmp[0] = (support.height * wrench[3] - wrench[1]) / wrench[5]
+    support.zmp[1] = (support.height * wrench[4] + wrench[0]) / wrench[5]
     support.margin = np.inf
     for side in range(8):
         x, y, farthest, reach = _NORMALS[side, 0], _NORMALS[side, 1], 0, -np.inf

@@ -8,6 +8,6 @@ from zmptrack_ros.task.term import Reach, term
 def penetration(tree: Record, knot: Record, target: Record, stage: Record) -> None:
     """How deep each support is in the floor (m)."""
     for contact in range(tree.contact_count):
-        if knot.contact_point[contact, 2] < 0.0:
-            centre = contact_centre(tree, knot, contact)
-            add_height(tree, knot, stage, tree.contact_link[contact], centre, tree.contact_radius[contact])
+        if knot.contact_height[contact] < 0.0:
+            centre, lowest = contact_centre(tree, knot, contact), knot.floor[contact] + tree.contact_radius[contact]
+            add_height(tree, knot, stage, tree.contact_link[contact], centre, lowest)

@@ -13,14 +13,15 @@ from zmptrack_ros.task.term import Reach, term
 GATE_HEIGHT, GATE_WIDTH = 0.02, 0.008  # m
 
 
-@term(3.5, Reach.STATE, group=2, knee=0.2)
+@term(12.0, Reach.STATE, group=2, knee=1.0)
 def slip(tree: Record, knot: Record, target: Record, stage: Record) -> None:
     """Each support's horizontal velocity at its lowest point, gated by its height (m/s)."""
     for contact in range(tree.contact_count):
         point, link = load3(knot.contact_point, contact), tree.contact_link[contact]
-        if point[2] > GATE_HEIGHT + 7.0 * GATE_WIDTH:
+        height = knot.contact_height[contact]
+        if height > GATE_HEIGHT + 7.0 * GATE_WIDTH:
             continue
-        gate = 1.0 / (1.0 + math.exp((point[2] - GATE_HEIGHT) / GATE_WIDTH))
+        gate = 1.0 / (1.0 + math.exp((height - GATE_HEIGHT) / GATE_WIDTH))
         gated = gate * velocity_at(load6(knot.twist, link), point)
         row = add(stage, gated[0])
         add(stage, gated[1])

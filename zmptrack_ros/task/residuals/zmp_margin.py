@@ -12,13 +12,14 @@ HALF_LOAD = 0.25  # the share of the robot's weight at which the residual counts
 
 @inline
 def _gather_support(tree: Record, knot: Record, support: Record) -> None:
-    support.count = 0
+    support.count, support.height = 0, 0.0
     for contact in range(tree.contact_count):
         if knot.contact_law[contact, 0] > 0.0:
             support.contact[support.count] = contact
             for axis in range(2):
                 support.point[support.count, axis] = knot.contact_point[contact, axis]
             support.count += 1
+            support.height += (knot.floor[contact] - support.height) / support.count
 
 
 @term(300.0, Reach.EVERYTHING, knee=0.03, terminal=0.0)
@@ -37,7 +38,7 @@ def zmp_margin(tree: Record, knot: Record, target: Record, stage: Record) -> Non
         return
     x, y = support.normal[0], support.normal[1]
     by_load = shortfall * (1.0 - fade) - x * support.zmp[0] - y * support.zmp[1]
-    by_wrench = (fade / load) * vector((y, -x, 0.0, 0.0, 0.0, by_load))
+    by_wrench = (fade / load) * vector((y, -x, 0.0, x * support.height, y * support.height, by_load))
     for joint in range(tree.nv):
         by_acceleration = -dot(by_wrench, load6(knot.reaction, joint))
         if by_acceleration != 0.0:
