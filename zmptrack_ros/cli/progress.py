@@ -1,0 +1,69 @@
+"""Progress on stderr: a bar on a terminal, and a line for each stage in a log."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from time import perf_counter
+
+from numba.core import event
+from rich import progress
+from rich.console import Console
+from rich.markup import escape
+
+REDRAW = 0.1  # s
+COMPILING = "Compiling for this machine; later runs skip this"
+
+
+class Progress(event.Listener):
+    """It draws from the caller's thread: a thread of its own would take the interpreter in the middle of a tick."""
+
+    def __init__(self, bar: progress.Progress) -> None:
+        self._bar, self._task = bar, bar.add_task("", total=None, detail="")
+        self._drawn, self._compiled = -math.inf, 0
+
+    def stage(self, description: str, total: float | None = None) -> None:
+        self._bar.remove_task(self._task)
+        self._task = self._bar.add_task(escape(description), total=total, detail="")
+        if not self._bar.console.is_terminal:
+            self.say(description)
+
+    def reach(self, completed: float | None, detail: str = "") -> None:
+        if perf_counter() - self._drawn >= REDRAW:
+            self._bar.update(self._task, completed=completed, detail=detail, refresh=True)
+            self._drawn = perf_counter()
+
+    def say(self, line: str) -> None:
+        self._bar.console.print(line, markup=False, highlight=False, soft_wrap=True)
+
+    def on_start(self, _: event.Event) -> None:
+        if not self._compiled:
+            self.say(COMPILING)
+        self._compiled += 1
+        self.reach(None, f"compiling function {self._compiled}")
+
+    def on_end(self, _: event.Event) -> None:
+        pass
+
+
+@contextmanager
+def show_progress() -> Iterator[Progress]:
+    """Numba's compiling shows too."""
+    console = Console(stderr=True)
+    columns = (
+        progress.TextColumn("{task.description}"),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TimeElapsedColumn(),
+        progress.TextColumn("[dim]{task.fields[detail]}"),
+    )
+    bar = progress.Progress(
+        *columns,
+        console=console,
+        auto_refresh=False,
+        transient=True,
+        redirect_stdout=False,
+        disable=not console.is_terminal,
+    )
+    shown = Progress(bar)
+    with bar, event.install_listener("numba:compile", shown):
+        yield shown
