@@ -1,5 +1,52 @@
-"""Named presets over the one task."""
+"""Named presets over the one task. Their weights are multiples of the defaults."""
 
-from zmptrack_ros.task.task import Task
+from zmptrack_ros.errors import InputError
+from zmptrack_ros.plugins import look_up
+from zmptrack_ros.task.residuals.com_margin import com_margin
+from zmptrack_ros.task.residuals.root_velocity import root_velocity
+from zmptrack_ros.task.residuals.world_keypoints import world_keypoints
+from zmptrack_ros.task.task import TERMS, Task
+from zmptrack_ros.task.term import Term
 
-METHODS = {"ours": Task()}
+POSE = ("pelvis_height", "pelvis_tilt", "keypoints", "control", "control_change")
+INTENT = ("com_velocity", "vertical_velocity", "spin", "turn")
+BALANCE = ("zmp_margin",)
+CONTACT = ("slip", "penetration", "clearance")
+# The IK trajectory: its joints, its root, and their rates.
+JOINTS = ("posture", "posture_rate", "pelvis_height", "pelvis_tilt", "turn", "spin", "vertical_velocity")
+EVERY = tuple(term.name for term in TERMS)
+
+
+def preset(names: tuple[str, ...], *added: Term, **factors: float) -> Task:
+    """The default terms in `names` and the `added` ones, with some weights multiplied. The rest weigh nothing."""
+    task, kept = Task((*TERMS, *added)), {*names, *(term.name for term in added)}
+    return task.with_weights({name: (name in kept) * factors.get(name, 1) * w for name, w in task.weights.items()})
+
+
+def _joint_tracking(*more: str) -> Task:
+    return preset((*JOINTS, "control", "control_change", *more), root_velocity, posture=20)
+
+
+METHODS = {
+    "ours": Task(),
+    "b1": preset(POSE),
+    "b2": _joint_tracking(),
+    "b2+": _joint_tracking("zmp_margin", "slip", "penetration"),
+    "a0": preset(POSE),
+    "a1": preset(POSE + INTENT),
+    "a2": preset(POSE + INTENT + BALANCE),
+    "a3": preset(POSE + INTENT + BALANCE + CONTACT),
+    "a4": Task(),
+    "intent_none": preset(EVERY, com_velocity=0),
+    "intent_root": preset(EVERY, root_velocity, com_velocity=0),
+    "balance_com": preset(EVERY, com_margin, zmp_margin=0),
+    "world_frame": preset(EVERY, world_keypoints, keypoints=0, com_velocity=0, turn=0),
+}
+
+
+def find_method(name: str) -> Task:
+    """One of METHODS, or a user's Task as `package.module:NAME`."""
+    task = look_up("method", name, METHODS)
+    if not isinstance(task, Task):
+        raise InputError(f"the method {name!r} is not a Task")
+    return task
