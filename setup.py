@@ -29,6 +29,7 @@ setup(
         "jinja2>=3.1",
         "joblib>=1.4",
         "matplotlib>=3.6",
+        "msgspec>=0.18",
         "mujoco>=4.0,<4.3",
         "numba>=0.61",
         "numpy>=1.26.4",
