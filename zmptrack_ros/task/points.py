@@ -1,12 +1,12 @@
-"""Rows that several residuals share: a point's height, and the centre of mass's velocity."""
+"""Rows that several residuals share: a point's height, a local keypoint, and the centre of mass's velocity."""
 
 from zmptrack_ros.dynamics.bodies import subtree_momentum
 from zmptrack_ros.dynamics.knot import stride
 from zmptrack_ros.numerics.jit import Record, inline
-from zmptrack_ros.numerics.simd import Vec, load6
-from zmptrack_ros.numerics.spatial import cross_force, cross_motion, linear
-from zmptrack_ros.robot.kinematics import point_slope
-from zmptrack_ros.task.stage import add
+from zmptrack_ros.numerics.simd import Vec, load3, load6, vector
+from zmptrack_ros.numerics.spatial import cross_force, cross_motion, linear, yawed
+from zmptrack_ros.robot.kinematics import keypoint, point_slope
+from zmptrack_ros.task.stage import add, add3, add_slope, yaw_slope
 
 
 @inline
@@ -15,6 +15,21 @@ def add_height(tree: Record, knot: Record, stage: Record, link: int, point: Vec,
     if stage.linearise:
         for joint in tree.chain[link, 2 : tree.depth[link] + 1]:
             stage.jacobian[row, joint] = point_slope(knot, joint, point)[2]
+
+
+@inline
+def add_keypoint(tree: Record, knot: Record, target: Record, stage: Record, index: int) -> None:
+    """A keypoint from the pelvis, less the target's turned to the robot's heading."""
+    pelvis, base = keypoint(tree, knot, 0), tree.keypoint_link[0]
+    point, link = keypoint(tree, knot, index), tree.keypoint_link[index]
+    wanted = yawed(load3(target.keypoints, index), stage.yaw_cosine, stage.yaw_sine)
+    row = add3(stage, point - pelvis - wanted)
+    if stage.linearise:
+        for joint in tree.chain[link, 3 : tree.depth[link] + 1]:
+            add_slope(stage, row, 3, joint, point_slope(knot, joint, point))
+        for joint in tree.chain[base, 3 : tree.depth[base] + 1]:
+            turned = yaw_slope(knot, stage, joint) * vector((wanted[1], -wanted[0], 0.0))
+            add_slope(stage, row, 3, joint, turned - point_slope(knot, joint, pelvis))
 
 
 @inline

@@ -22,6 +22,7 @@ RESIDUALS = (
     "control",
     "control_change",
     "posture",
+    "extremities",
     "posture_rate",
     "vertical_velocity",
     "spin",
