@@ -49,8 +49,8 @@ setup(
     entry_points={
         "console_scripts": [
             "zmptrack = zmptrack_ros.cli.main:main",
-            *(f"{node} = zmptrack_ros.nodes.{node}:main" for node in ("simulator", "reference", "mpc")),
-            *(f"{node} = zmptrack_ros.nodes.hardware.{node}:main" for node in ("estimator", "supervisor", "bridge")),
+            *(f"{node} = zmptrack_ros.nodes.entry:{node}" for node in ("simulator", "reference", "mpc")),
+            *(f"{node} = zmptrack_ros.nodes.entry:{node}" for node in ("estimator", "supervisor", "bridge")),
         ]
     },
 )
