@@ -17,7 +17,7 @@ def unsupported_features(model: mujoco.MjModel) -> Iterator[str]:
         elif model.body_rootid[model.jnt_bodyid[joint]] != model.jnt_bodyid[0]:
             yield f"joint '{model.joint(joint).name}', which is not part of the robot"
     if model.njnt - 1 > MAX_JOINTS:
-        yield f"{model.njnt - 1} joints (the limit is {MAX_JOINTS})"
+        yield f"{model.njnt - 1} joints (the limit is {MAX_JOINTS}: list some under 'locked' in the description)"
     for tendon in range(model.ntendon):
         fixed = model.wrap_type[model.tendon_adr[tendon]] == mujoco.mjtWrap.mjWRAP_JOINT
         forces = model.tendon_stiffness, model.tendon_damping, model.tendon_frictionloss, model.tendon_armature
@@ -27,9 +27,14 @@ def unsupported_features(model: mujoco.MjModel) -> Iterator[str]:
         on_joint = model.actuator_trntype[actuator] == mujoco.mjtTrn.mjTRN_JOINT
         if not on_joint or model.actuator_dyntype[actuator] != mujoco.mjtDyn.mjDYN_NONE:
             yield f"actuator '{model.actuator(actuator).name}', which is not a direct drive on a joint"
+    for equality in range(model.neq):
+        if model.eq_type[equality] == mujoco.mjtEq.mjEQ_JOINT:
+            yield f"joint '{model.joint(model.eq_obj1id[equality]).name}', which is coupled to another"
+        else:
+            yield f"equality constraint {model.equality(equality).name or equality}"
     whole_model = {
         "a joint with two actuators": len(set(model.actuator_trnid[:, 0])) < model.nu,
-        "equality constraints": model.neq,
+        "no actuators": not model.nu,
         "flexes": model.nflex,
         "plugins": model.nplugin,
         "gravity compensation": model.body_gravcomp.any(),

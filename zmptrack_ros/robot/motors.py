@@ -16,7 +16,7 @@ def _torque_limit(model: mujoco.MjModel, actuator: int) -> float:
     if model.actuator_ctrllimited[actuator] and model.actuator_biastype[actuator] == mujoco.mjtBias.mjBIAS_NONE:
         ranges.append(gear * model.actuator_gainprm[actuator, 0] * model.actuator_ctrlrange[actuator])
     if not ranges:
-        raise InputError(f"actuator '{model.actuator(actuator).name}' has no torque limit: give it a forcerange")
+        raise InputError(f"joint '{model.joint(joint).name}' has no torque limit: give one under 'torque_limits'")
     return float(np.abs(ranges).min())
 
 
@@ -31,3 +31,5 @@ def drive_by_torque(spec: mujoco.MjSpec, model: mujoco.MjModel) -> None:
         actuator.ctrlrange = [-1, 1]
         actuator.ctrllimited = mujoco.mjtLimited.mjLIMITED_TRUE
         actuator.forcelimited = mujoco.mjtLimited.mjLIMITED_FALSE
+    for key in spec.keys:
+        key.ctrl = []  # these were a servo's angles

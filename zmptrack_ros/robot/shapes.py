@@ -11,6 +11,8 @@ from zmptrack_ros.arrays import Floats, Ints
 _PROBES = np.array(
     [np.roll((sign, 0.2 * a, 0.2 * b), axis) for axis in range(3) for sign, a, b in product((-1, 1), repeat=3)]
 )
+_OUTWARD = np.array([(1.1, 1), (1.1, -1), (-1.1, 1), (-1.1, -1), (1, 0), (-1, 0)])
+_SOLE_THICKNESS = 0.004  # m
 
 
 def floor_geom(model: mujoco.MjModel) -> int | None:
@@ -64,7 +66,20 @@ def spheres_of(model: mujoco.MjModel, data: mujoco.MjData, geoms: list[int]) -> 
 
 
 def sole_corners(centres: Floats, radii: Floats) -> Ints:
-    """The spheres of a flat-standing foot that touch first as it tips towards each corner."""
-    tips = np.array([(0.2 * x, 0.1 * y, -1.0) for x, y in product((-1, 1), repeat=2)])
-    tips /= np.linalg.norm(tips, axis=1, keepdims=True)
-    return np.unique((centres @ tips.T + radii[:, None]).argmax(axis=0))
+    """Up to four spheres that outline the sole of a foot that stands flat and points along x."""
+    bottoms = centres[:, 2] - radii
+    sole = np.flatnonzero(bottoms < bottoms.min() + _SOLE_THICKNESS)
+    flat = centres[sole, :2] / np.ptp(centres[sole, :2], axis=0).clip(1e-3)
+    # A pointed heel takes two corners at once, which leaves room for the tip of a pointed toe.
+    outermost = (flat @ _OUTWARD.T).argmax(axis=0).tolist()
+    return np.sort(sole[list(dict.fromkeys(outermost))[:4]])
+
+
+def spread_out(centres: Floats, radii: Floats, count: int) -> Ints:
+    """Up to so many spheres, each in turn the one that sticks out farthest from those before it."""
+    chosen, beyond = [], 1e3 + radii
+    for _ in range(min(count, len(radii))):
+        chosen.append(best := int(beyond.argmax()))
+        beyond = np.minimum(beyond, np.linalg.norm(centres - centres[best], axis=1) + radii - radii[best])
+        beyond[best] = -np.inf
+    return np.sort(np.array(chosen, dtype=np.int64))

@@ -21,3 +21,5 @@ supports:
   right_foot: [right_ankle_roll_link]
   left_hand: [left_wrist_yaw_link]
   right_hand: [right_wrist_yaw_link]
+# rad/s, from Unitree's URDF.
+speed_limits: {"*": 37, "*hip*": 32, "waist_yaw*": 32, "*hip_roll*": 20, "*knee*": 20, "*wrist_[py]*": 22}

@@ -21,3 +21,5 @@ supports:
   right_foot: [right_ankle_link]
   left_hand: [left_elbow_link]
   right_hand: [right_elbow_link]
+# rad/s, from Unitree's URDF.
+speed_limits: {"*": 23, "*knee": 14, "*ankle": 9, "*shoulder*": 9, "*shoulder_yaw": 20, "*elbow": 20}
