@@ -1,0 +1,1 @@
+"""Walking with no clip: footsteps, ZMP pattern generators and stabilisers."""

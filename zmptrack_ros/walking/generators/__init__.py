@@ -1,0 +1,1 @@
+"""Pattern generators: a timeline of footsteps in, the centre of mass and the ZMP out."""

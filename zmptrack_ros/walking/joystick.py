@@ -1,0 +1,67 @@
+"""A course that follows a velocity command."""
+
+import math
+from collections import deque
+
+import numpy as np
+
+from zmptrack_ros.arrays import Floats
+from zmptrack_ros.errors import InputError
+from zmptrack_ros.walking.footsteps import next_foothold, parameters_for
+from zmptrack_ros.walking.poses import LEFT, RIGHT, heading
+from zmptrack_ros.walking.style import Style
+
+# Forward and leftward in m/s, and turning in rad/s.
+SLOWEST, FASTEST = np.array([-0.4, -0.3, -1.0]), np.array([1.0, 0.3, 1.0])
+ACCELERATION = np.array([1.0, 0.6, 2.0])  # of each, per second
+DEAD_BAND = 0.01
+PATIENCE = 0.5  # s
+TRIM_RATE, MOST_TRIM = 0.5, 0.2  # per s, and m/s
+
+
+class Joystick:
+    def __init__(self, style: Style) -> None:
+        self.style, self.patience = style, PATIENCE
+        self.velocity = np.zeros(3)  # the command, with its changes spread out
+        self._wanted, self._heard, self._time = np.zeros(3), -math.inf, math.nan
+        self._trim = np.zeros(3)  # makes up for steps that come out short or long
+        self._errors: deque[tuple[float, Floats]] = deque()
+
+    def command(self, time: float, forward: float, sideways: float, turn: float) -> None:
+        if not np.isfinite([forward, sideways, turn]).all():
+            raise InputError("a velocity command must be finite")
+        wanted = np.clip([forward, sideways, turn], SLOWEST, FASTEST)
+        self._wanted, self._heard = np.where(np.abs(wanted) < DEAD_BAND, 0.0, wanted), time
+
+    def listen(self, time: float, velocity: Floats, yaw: float) -> None:
+        """Move on to `time`, at which the centre of mass has this velocity and the body this heading."""
+        elapsed, self._time = float(np.clip(np.nan_to_num(time - self._time), 0, 0.1)), time
+        wanted = self._wanted if abs(time - self._heard) <= self.patience else np.zeros(3)
+        most = ACCELERATION * elapsed
+        self.velocity = np.clip(wanted, self.velocity - most, self.velocity + most)
+        if not self.velocity.any():
+            self._trim[:] = 0
+        if (self.velocity != wanted).any() or not wanted.any():
+            self._errors.clear()
+            return
+        # The sway cancels over two steps.
+        self._errors.append((time, wanted[:2] - velocity[:2] @ heading(yaw)))
+        if time - self._errors[0][0] >= 2 * self.style.step_time:
+            self._errors.popleft()
+            change = TRIM_RATE * elapsed * np.mean([error for _, error in self._errors], axis=0)
+            self._trim[:2] = np.clip(self._trim[:2] + change, -MOST_TRIM, MOST_TRIM)
+
+    def first_side(self) -> int | None:
+        if not self.velocity.any():
+            return None
+        return RIGHT if (self.velocity[1] or self.velocity[2]) < 0 else LEFT
+
+    def ahead(self, stance: Floats, side: int, count: int) -> list[Floats]:
+        poses = [stance]
+        for step in range(side, side + count):
+            parameters = parameters_for(self.velocity + self._trim, step % 2, self.style)
+            poses.append(next_foothold(poses[-1], step % 2, *parameters))
+        return poses[1:]
+
+    def landed(self) -> None:
+        """A velocity does not depend on where the last step went."""
