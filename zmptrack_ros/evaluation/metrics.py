@@ -34,10 +34,12 @@ class Metrics:
         return self.success and tracked
 
 
-def margins(robot: Robot, recording: Recording, hands: bool) -> Floats:
-    """The ZMP's margin at each step, or NaN."""
+def margins(robot: Robot, recording: Recording, hands: bool, floors: Floats | None = None) -> Floats:
+    """The ZMP's margin at each step, or NaN. `floors` is the targets' `floor` at each step, on uneven ground."""
     balance, found = Balance(robot), []
-    for qpos, wrenches in zip(recording.qpos, recording.wrenches, strict=True):
+    for step, (qpos, wrenches) in enumerate(zip(recording.qpos, recording.wrenches, strict=True)):
+        if floors is not None:
+            balance.floor[:] = floors[step]
         balance.update(qpos, wrenches, hands)
         found.append(balance.margin)
     return np.array(found)
@@ -53,7 +55,7 @@ def measure(robot: Robot, reference: Reference, recording: Recording) -> Metrics
     errors = (local - wanted.keypoints)[scored][:, EXTREMITIES]
     progress = np.gradient(actual.com, time, axis=0) - turned(wanted.intent, yaw[0])
     squares, count = recording.sliding[scored, : None if reference.hands else FEET].sum(axis=(0, 1))
-    margin = margins(robot, recording, reference.hands)[scored]
+    margin = margins(robot, recording, reference.hands, wanted.floor)[scored]
     per_tick = round(PERIOD / (time[1] - time[0]))
     return Metrics(
         success=not recording.failed,

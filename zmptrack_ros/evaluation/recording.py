@@ -1,6 +1,6 @@
 """What happened in a trial, one row per plant step, each with the state before the step."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 
 import numpy as np
@@ -27,3 +27,9 @@ class Recording:
         arrays = {name: np.asarray(value) for name, value in vars(self).items()}
         with path.open("wb") as file:
             np.savez_compressed(file, format_version=FORMAT_VERSION, mjcf=robot.mjcf, **arrays)  # type: ignore[arg-type]
+
+    @classmethod
+    def load(cls, path: Path) -> "Recording":
+        with np.load(path) as file:
+            arrays = {field.name: file[field.name] for field in fields(cls)}
+        return cls(**arrays | {"failed": bool(arrays["failed"])})

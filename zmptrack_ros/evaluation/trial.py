@@ -81,14 +81,26 @@ def run_trial(
     plant.reset(*perturbed_start(reference, seed))
     controller.follow(reference.frames, 0.0)
     controller.reset(0.0, plant.qpos, plant.qvel)
-    steps, down, hands = [], 0, reference.hands
+    return record_run(plant, controller, reference.duration + settling_time, reference.hands, realtime, watch)
+
+
+def record_run(
+    plant: Plant,
+    controller: Controller,
+    duration: float,
+    hands: bool = False,
+    realtime: bool = False,
+    watch: Callable[[Step], None] | None = None,
+) -> Recording:
+    """Drive a plant and a controller that are already reset, until `duration` on the plant's clock or a fall."""
+    steps, down = [], 0
     for step in drive(plant, controller, realtime):
         steps.append(step)
         if watch:
             watch(step)
         down = down + 1 if step.touch.is_fall(hands) else 0
         failed = plant.diverged or down * plant.timestep >= FALL_TIME - 1e-9
-        if failed or plant.time >= reference.duration + settling_time:
+        if failed or plant.time >= duration:
             break
     updates = [step for step in steps if step.solve_time is not None]
     sources = {

@@ -15,7 +15,7 @@ LOADED = 1.0  # N
 
 @dataclass(frozen=True)
 class Touch:
-    """What the floor did to the robot during a step."""
+    """What the ground, which is every geom fixed to the world, did to the robot during a step."""
 
     wrenches: Floats  # for each of SUPPORTS: torque about the world's origin, then force
     sliding: Floats  # for each of SUPPORTS: its loaded contacts' summed squared speeds, and their number
@@ -27,7 +27,7 @@ class Touch:
 
 class Plant:
     def __init__(self, robot: Robot, model: mujoco.MjModel | None = None) -> None:
-        """`model` replaces the robot's own, to simulate a robot that differs from the planner's."""
+        """`model` replaces the robot's own, to simulate a robot or a ground that differs from the planner's."""
         self.robot, self.model = robot, model or robot.model
         self.data = mujoco.MjData(self.model)
         self.qpos, self.qvel, self.ctrl = self.data.qpos, self.data.qvel, self.data.ctrl
@@ -35,7 +35,11 @@ class Plant:
         self._joint_of_motor = self.model.actuator_trnid[:, 0] - 1
         self._gears = self.model.actuator_gear[:, 0]
         self._root = self.model.jnt_bodyid[0]
-        self._body_of_geom, self._support_of_geom = self.model.geom_bodyid.tolist(), robot.support_of_geom.tolist()
+        bodies, supports = self.model.geom_bodyid, robot.description.supports
+        support_of_body = {body: index for index, name in enumerate(SUPPORTS) for body in supports[name]}
+        self._body_of_geom, self._is_ground = bodies.tolist(), (self.model.body_weldid[bodies] == 0).tolist()
+        self._support_of_geom = [support_of_body.get(self.model.body(body).name, -1) for body in bodies]
+        self._twists, self._centre = self.data.cvel, self.data.subtree_com[self._root]
         self._push_end = -math.inf
 
     @property
@@ -45,7 +49,7 @@ class Plant:
     def reset(self, qpos: Floats, qvel: Floats) -> None:
         mujoco.mj_resetData(self.model, self.data)
         self.qpos[:], self.qvel[:] = qpos, qvel
-        self.steps, self.diverged = 0, False
+        self.steps, self.diverged, self._push_end = 0, False, -math.inf
 
     def push(self, force: Floats, duration: float) -> None:
         """Disturb the robot with a force on its root body, in the world frame."""
@@ -63,24 +67,23 @@ class Plant:
 
     def touch(self) -> Touch:
         """The contacts of the last step, which are those of the state before it."""
-        contacts, floor, other = self.data.contact, self.robot.floor, False
+        contacts, is_ground, other = self.data.contact, self._is_ground, False
         wrenches, sliding, local = np.zeros((len(SUPPORTS), 6)), np.zeros((len(SUPPORTS), 2)), np.zeros(6)
-        frames, points, twists = contacts.frame, contacts.pos.tolist(), self.data.cvel
-        origin = self.data.subtree_com[self._root].tolist()
+        frames, points, origin = contacts.frame, contacts.pos.tolist(), self._centre.tolist()
         for index, (first, second) in enumerate(contacts.geom.tolist()):
-            if floor not in (first, second):
+            if is_ground[first] == is_ground[second]:
                 continue
-            geom = first + second - floor
+            geom = second if is_ground[first] else first
             support = self._support_of_geom[geom]
             if support < 0:
                 other |= contacts.dist[index] <= 0
                 continue
             mujoco.mj_contactForce(self.model, self.data, index, local)
-            fx, fy, fz = ((1 if first == floor else -1) * local[:3] @ frames[index].reshape(3, 3)).tolist()
+            fx, fy, fz = ((1 if geom == second else -1) * local[:3] @ frames[index].reshape(3, 3)).tolist()
             x, y, z = points[index]
             wrenches[support] += (y * fz - z * fy, z * fx - x * fz, x * fy - y * fx, fx, fy, fz)
             if fz > LOADED:
-                wx, wy, wz, vx, vy, _ = twists[self._body_of_geom[geom]].tolist()
+                wx, wy, wz, vx, vy, _ = self._twists[self._body_of_geom[geom]].tolist()
                 x, y, z = x - origin[0], y - origin[1], z - origin[2]
                 sliding[support] += ((vx + wy * z - wz * y) ** 2 + (vy + wz * x - wx * z) ** 2, 1)
         return Touch(wrenches, sliding, bool(other))
