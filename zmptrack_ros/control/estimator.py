@@ -16,8 +16,10 @@ import numpy as np
 
 from zmptrack_ros.arrays import Floats
 from zmptrack_ros.control.reading import Reading, from_sensor_frames, sensor_bodies
+from zmptrack_ros.errors import InputError
 from zmptrack_ros.robot.robot import Robot
 from zmptrack_ros.robot.shapes import floor_friction, spheres_of
+from zmptrack_ros.robot.wiring import Mount
 
 # The error state. The rotation's error is in the world frame.
 POSITION, VELOCITY, TURN, SPIN_BIAS, ACCELERATION_BIAS = (slice(i, i + 3) for i in range(0, 15, 3))
@@ -29,6 +31,7 @@ STILL = 0.02  # m/s by which a support that carries the whole weight may seem to
 ON_FLOOR = 0.002  # m
 SINKAGE = 0.0005  # m by which a loaded support is in the floor
 MAX_GAP = 0.1  # s between readings, beyond which the filter starts again
+MAX_FLIGHT = 1.5  # s without a load, beyond which the robot is taken to hang at rest, with its feet at the floor
 
 
 def _cross_matrix(vector: Floats) -> Floats:
@@ -36,10 +39,21 @@ def _cross_matrix(vector: Floats) -> Floats:
     return np.array([[0.0, -z, y], [z, 0.0, -x], [-y, x, 0.0]])
 
 
-class Estimator:
-    """Call `update` with every reading. The first must find the robot on the floor and nearly at rest."""
+def _require_sound(reading: Reading) -> None:
+    """One NaN would stay in the filter for good."""
+    for name, values in vars(reading).items():
+        if not np.isfinite(values).all():
+            raise InputError(f"the measured {name} must be finite")
+    if abs(np.linalg.norm(reading.orientation) - 1) > 0.01:
+        raise InputError("the IMU's orientation is not a unit quaternion")
 
-    def __init__(self, robot: Robot) -> None:
+
+class Estimator:
+    """Call `update` with every reading. Until a support is loaded, the robot is taken to be at rest on the floor."""
+
+    def __init__(self, robot: Robot, mount: Mount | None = None) -> None:
+        self._mount = mount or Mount()
+        self._unmount, self._swing = self._mount.quaternion * (1, -1, -1, -1), np.zeros(3)
         self._model = model = robot.model
         self._data = data = mujoco.MjData(model)
         self._bodies, self._weight = sensor_bodies(robot), -model.body_mass.sum() * model.opt.gravity[2]
@@ -52,26 +66,31 @@ class Estimator:
             self._spheres.append(((centres - data.xpos[body]) @ data.xmat[body].reshape(3, 3), radii))
         self.spin_bias, self.acceleration_bias = np.zeros(3), np.zeros(3)
         self._covariance, self._time = np.diag(FIRST_SPREAD**2), -math.inf
+        self._loaded_at = -math.inf
 
     def update(self, reading: Reading) -> tuple[Floats, Floats]:
         """MuJoCo's qpos and qvel at the reading's time. After a gap, or a step back in time, it starts again."""
+        _require_sound(reading)
         data, elapsed = self._data, reading.time - self._time
         self._time, data.qpos[7:], data.qvel[6:] = reading.time, reading.angles, reading.rates
-        data.qvel[3:6] = reading.spin - self.spin_bias
-        if not 0 <= elapsed <= MAX_GAP:
+        data.qvel[3:6] = self._mount.axes @ reading.spin - self.spin_bias
+        if not (0 <= elapsed <= MAX_GAP and reading.time - self._loaded_at <= MAX_FLIGHT):
             self._start(reading)
         elif elapsed > 0:
             self._predict(reading, elapsed)
             self._correct(reading)
+        if np.linalg.norm(reading.wrenches[:, 3:], axis=1).max() > LOADED * self._weight:
+            self._loaded_at = reading.time
         return data.qpos.copy(), data.qvel.copy()
 
     def _start(self, reading: Reading) -> None:
         data = self._data
-        data.qpos[:3], data.qpos[3:7] = 0.0, reading.orientation / np.linalg.norm(reading.orientation)
-        data.qvel[:3], data.qvel[3:6] = 0.0, reading.spin
+        mujoco.mju_mulQuat(data.qpos[3:7], reading.orientation / np.linalg.norm(reading.orientation), self._unmount)
+        data.qpos[2], data.qvel[:3], self._loaded_at = 0.0, 0.0, -math.inf
         self.spin_bias[:] = self.acceleration_bias[:] = 0.0
         self._covariance = np.diag(FIRST_SPREAD**2)
         mujoco.mj_kinematics(self._model, data)
+        self._swing = self._root_axes @ _cross_matrix(data.qvel[3:6]) @ self._mount.position
         data.qpos[2] = -min(self._lowest_point(support)[2] for support in self._touchable())
 
     def _touchable(self) -> list[int]:
@@ -87,8 +106,10 @@ class Estimator:
         data, axes = self._data, np.zeros((3, 3))
         mujoco.mju_quatIntegrate(data.qpos[3:7], data.qvel[3:6], elapsed)
         mujoco.mju_quat2Mat(axes.ravel(), data.qpos[3:7])
-        felt = axes @ (reading.acceleration - self.acceleration_bias)
-        data.qvel[:3] += elapsed * (felt + self._model.opt.gravity)
+        felt = axes @ (self._mount.axes @ reading.acceleration - self.acceleration_bias)
+        swing = axes @ _cross_matrix(data.qvel[3:6]) @ self._mount.position  # the IMU's velocity about the root
+        data.qvel[:3] += elapsed * (felt + self._model.opt.gravity) - (swing - self._swing)
+        self._swing = swing
         data.qpos[:3] += elapsed * data.qvel[:3]
         step = np.eye(15)
         step[POSITION, VELOCITY] = elapsed * np.eye(3)

@@ -12,7 +12,7 @@ from zmptrack_ros.robot.robot import Robot
 
 @dataclass(frozen=True)
 class Reading:
-    """The IMU sits at the root body's origin, with its axes. Accelerations and wrenches are means over the last step."""
+    """The IMU's values are in its own axes. Accelerations and wrenches are means since the reading before."""
 
     time: float  # when it was measured
     angles: Floats  # ordered as `robot.joint_names`

@@ -16,6 +16,7 @@ from zmptrack_ros.control.safety_limits import Envelope, Limits
 from zmptrack_ros.robot.robot import Robot
 
 BACKWARDS = 3  # stamps in a row from the past that mean a clock jumped, and not that messages crossed
+_ROUNDING = 1e-4  # s
 
 
 class Mode(StrEnum):
@@ -89,8 +90,9 @@ class Safety:
                 return problem
         if now - min(stream.heard for stream in self._streams) < self.limits.timeout:
             return ""
-        # Those downstream of a silent source fall silent within the same tick.
-        silent = next(stream for stream in self._streams if now - stream.heard >= self.limits.timeout / 2)
+        # Those downstream of a silent source stop at the same stamp.
+        oldest = min(stream.stamp for stream in self._streams)
+        silent = next(stream for stream in self._streams if stream.stamp <= oldest + _ROUNDING)
         return f"{silent.name}: nothing new for {1000 * self.limits.timeout:g} ms"
 
     def check(self, now: float) -> None:
@@ -106,15 +108,10 @@ class Safety:
         self.angles, self.rates = angles, rates
         self.joints.problem = self.joints.problem or self.envelope.joint_problem(angles, rates)
         # ros2_control goes on stamping the last values of hardware that has stopped answering.
-        if self.mode is Mode.ENABLED and stamp - self._moved_at >= self.limits.max_age - 1e-9:
+        if self.mode is Mode.ENABLED and stamp - self._moved_at >= self.limits.max_age - _ROUNDING:
             self.joints.problem = "joints: the readings are frozen"
         self.check(now)
         return True
-
-    def lose_joints(self, now: float, reason: str) -> None:
-        """A message came that cannot be read."""
-        self.joints.problem, self.rates = f"joints: {reason}", np.zeros_like(self.rates)
-        self.check(now)
 
     def see_base(self, now: float, stamp: float, pose: Floats, twist: Floats) -> None:
         if self._is_new(self.base, now, stamp):
@@ -147,7 +144,7 @@ class Safety:
     def known_rates(self, now: float) -> Floats:
         """The rates to damp. Damping a rate that is no longer true would drive the joint."""
         fresh = now - self.joints.heard < self.limits.timeout / 2
-        fresh &= self.joints.stamp - self._moved_at < self.limits.max_age - 1e-9
+        fresh &= self.joints.stamp - self._moved_at < self.limits.max_age - _ROUNDING
         return self.rates if fresh else np.zeros_like(self.rates)
 
     def _is_new(self, stream: Stream, now: float, stamp: float) -> bool:
@@ -156,4 +153,4 @@ class Safety:
 
     def _lag(self, stream: Stream) -> str:
         lag = self.joints.stamp - stream.stamp
-        return f"{stream.name}: {1000 * lag:.0f} ms behind the joints" if lag > self.limits.max_age + 1e-9 else ""
+        return f"{stream.name}: {1000 * lag:.0f} ms behind the joints" if lag > self.limits.max_age + _ROUNDING else ""

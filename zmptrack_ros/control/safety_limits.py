@@ -20,16 +20,16 @@ def _limit(default: float, low: float, high: float, meaning: str) -> Any:
 
 @dataclass(frozen=True)
 class Limits:
-    timeout: float = _limit(0.015, 0.006, 10.0, "Seconds of silence from any input after which damping starts.")
-    max_age: float = _limit(0.015, 0.005, 1.0, "Seconds by which an estimate or a command may lag the joints.")
-    ramp_time: float = _limit(0.5, 0.005, 60.0, "Seconds from enabling until the full torque limits are open.")
-    torque_share: float = _limit(1.0, 0.0, 1.0, "Share of the model's torque limits that may be used.")
-    torque_rate: float = _limit(100.0, 1.0, 400.0, "Fastest change of a torque, in its limits a second.")
-    max_overtravel: float = _limit(0.2, 0.0, 1.0, "Radians past its range at which a joint is a fault.")
-    max_speed: float = _limit(40.0, 0.1, 200.0, "Radians a second at which a joint is a fault.")
-    min_height: float = _limit(0.5, 0.0, 1.0, "Share of the base's standing height below which it has fallen.")
-    max_tilt: float = _limit(60.0, 1.0, 180.0, "Degrees of the base from upright beyond which it has fallen.")
-    damping_rate: float = _limit(60.0, 0.0, 200.0, "Decay of the fastest mode under damping, in 1/s.")
+    timeout: float = _limit(0.015, 0.006, 10.0, "Seconds of silence from any input after which damping starts")
+    max_age: float = _limit(0.015, 0.005, 1.0, "Seconds by which an estimate or a command may lag the joints")
+    ramp_time: float = _limit(0.5, 0.005, 60.0, "Seconds from enabling until the full torque limits are open")
+    torque_share: float = _limit(1.0, 0.0, 1.0, "Share of the model's torque limits that may be used")
+    torque_rate: float = _limit(100.0, 1.0, 400.0, "Fastest change of a torque, in its limits a second")
+    max_overtravel: float = _limit(0.2, 0.0, 1.0, "Radians past its range at which a joint is a fault")
+    max_speed: float = _limit(40.0, 0.1, 200.0, "Radians a second at which a joint is a fault")
+    min_height: float = _limit(0.5, 0.0, 1.0, "Share of the base's standing height below which it has fallen")
+    max_tilt: float = _limit(60.0, 1.0, 180.0, "Degrees of the base from upright beyond which it has fallen")
+    damping_rate: float = _limit(60.0, 0.0, 200.0, "Decay of the fastest mode under damping, in 1/s")
 
     def __post_init__(self) -> None:
         for limit in fields(self):
@@ -63,7 +63,7 @@ class Envelope:
     def joint_problem(self, angles: Floats, rates: Floats) -> str:
         overtravel = np.maximum(self._low - angles, angles - self._high)
         checks = {
-            "is not finite": np.isfinite(angles) & np.isfinite(rates),
+            "is missing or not finite": np.isfinite(angles) & np.isfinite(rates),
             "is out of its range": overtravel <= self._limits.max_overtravel,
             "is too fast": np.abs(rates) <= self._limits.max_speed,
         }

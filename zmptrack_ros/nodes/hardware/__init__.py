@@ -1,0 +1,1 @@
+"""The nodes between the MPC and ros2_control."""
