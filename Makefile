@@ -6,7 +6,7 @@ BIN := .venv/bin
 .PHONY: demo test lint
 
 demo: .venv/installed
-	$(BIN)/zmptrack track $(MOTION)
+	$(BIN)/zmptrack track $(MOTION) --video demo.mp4
 
 test: .venv/installed-dev
 	$(BIN)/python -m pytest

@@ -43,7 +43,7 @@ setup(
         "scipy>=1.11",
         "trimesh>=4",
         "typer>=0.12",
-        "viser>=1.0",
+        "viser>=1.1.1",
     ],
     extras_require={
         "dev": ["distributed", "import-linter", "mypy", "playwright", "pytest", "pytest-xdist", "ruff", "types-PyYAML"],

@@ -1,10 +1,13 @@
-"""Tracking a motion from Python: `track("walk").summary`."""
+"""Tracking a motion from Python: `Tracker("walk").run().summary`."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from zmptrack_ros.control.controller import Controller, Settings
+from zmptrack_ros.control.controller import Controller
+from zmptrack_ros.control.methods import build_controller
 from zmptrack_ros.errors import InputError
 from zmptrack_ros.evaluation.metrics import Metrics, measure, summarise
 from zmptrack_ros.evaluation.recording import Recording
@@ -13,7 +16,9 @@ from zmptrack_ros.reference.load import load_reference
 from zmptrack_ros.reference.reference import Reference
 from zmptrack_ros.robot.robot import Robot, load_robot
 from zmptrack_ros.sim.plant import Plant
-from zmptrack_ros.task.methods import METHODS
+
+if TYPE_CHECKING:
+    from zmptrack_ros.view.replay import Replay
 
 
 @dataclass(frozen=True)
@@ -31,25 +36,47 @@ class Result:
         """Store the first trial, for `numpy.load`."""
         self.recording.save(Path(path), self.robot)
 
+    @cached_property
+    def replay(self) -> "Replay":
+        """Stills, strips and video of the first trial."""
+        from zmptrack_ros.view.replay import Replay
+
+        return Replay(self.robot, self.reference, self.recording)
+
 
 class Tracker:
-    """A robot, a reference and a controller, ready to run trials."""
+    """A robot, a reference and a controller, ready to run trials. Bad input raises InputError."""
 
     def __init__(
         self,
-        motion: str | Path,
-        robot: str | Path = "humanoid",
+        motion: str | Path | Reference,
+        robot: str | Path | Robot = "humanoid",
         *,
         window: tuple[float, float] | None = None,
         hands: bool | None = None,
+        keep_timing: bool = False,
         method: str = "ours",
+        planner: str = "ilqg",
         weights: Mapping[str, float] | None = None,
     ) -> None:
-        if method not in METHODS:
-            raise InputError(f"no method is called {method}; the methods are {', '.join(METHODS)}")
-        self.settings = Settings(METHODS[method].with_weights(weights or {}))
-        self.robot = load_robot(robot)
-        self.reference = load_reference(motion, self.robot, window, hands)
+        """The options are those of `zmptrack track`. A Reference is used as it is."""
+        self.robot = robot if isinstance(robot, Robot) else load_robot(robot)
+        if not isinstance(motion, Reference):
+            motion = load_reference(motion, self.robot, window, hands, keep_timing)
+        self.reference, self._method, self._planner, self._weights = motion, method, planner, dict(weights or {})
+        self.controller = self._new_controller(0)  # of the latest trial
+
+    @property
+    def weights(self) -> dict[str, float]:
+        """Of the cost's terms. Empty for a method that has no cost."""
+        if not isinstance(self.controller, Controller):
+            return {}
+        return self.controller.settings.task.weights | self._weights
+
+    def retune(self, weights: Mapping[str, float]) -> None:
+        """Change some weights, from the next tick on."""
+        self.controller.retune(self.controller.settings.task.with_weights({**self._weights, **weights}))
+        self._weights |= weights
 
     def run(
         self, trials: int = 1, seed: int = 0, realtime: bool = False, watch: Callable[[Step], None] | None = None
@@ -57,10 +84,14 @@ class Tracker:
         """Trial i starts from seed + i. `watch` is called after every plant step."""
         if trials < 1 or seed < 0:
             raise InputError("trials must be 1 or more, and the seed 0 or more")
-        recordings, measured = [], []
+        first, measured = None, []
         for own_seed in range(seed, seed + trials):
-            controller = Controller(self.robot, self.settings, own_seed)
-            recordings[1:] = []
-            recordings.append(run_trial(Plant(self.robot), controller, self.reference, own_seed, realtime, watch=watch))
-            measured.append(measure(self.robot, self.reference, recordings[-1]))
-        return Result(self.robot, self.reference, recordings[0], measured)
+            self.controller = self._new_controller(own_seed)
+            recording = run_trial(Plant(self.robot), self.controller, self.reference, own_seed, realtime, watch=watch)
+            measured.append(measure(self.robot, self.reference, recording))
+            first = first or recording
+        assert first
+        return Result(self.robot, self.reference, first, measured)
+
+    def _new_controller(self, seed: int) -> Controller:
+        return build_controller(self.robot, self._method, self._planner, seed, self._weights)

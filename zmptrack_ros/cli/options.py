@@ -34,6 +34,17 @@ def parse_window(text: str | None) -> tuple[float, float] | None:
     return start, end
 
 
+def parse_weights(settings: list[str]) -> dict[str, float]:
+    weights = {}
+    for setting in settings:
+        name, _, value = setting.partition("=")
+        try:
+            weights[name] = float(value)
+        except ValueError:
+            raise InputError(f"the weight {setting} is not TERM=VALUE, such as slip=5") from None
+    return weights
+
+
 def check_outputs(*outputs: Path | None, inputs: tuple[str | Path | None, ...] = ()) -> None:
     """Refuse, before any long work, a file that cannot be written or that would replace an input or another output."""
     taken = [Path(name).expanduser() for name in inputs if name and os.path.isfile(name)]  # noqa: PTH113

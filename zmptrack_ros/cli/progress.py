@@ -1,7 +1,7 @@
 """Progress on stderr: a bar on a terminal, and a line for each stage in a log."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from time import perf_counter
 
@@ -9,6 +9,11 @@ from numba.core import event
 from rich import progress
 from rich.console import Console
 from rich.markup import escape
+
+from zmptrack_ros.evaluation.trial import Step
+from zmptrack_ros.reference.reference import Reference
+
+Watch = Callable[[Step], None]
 
 REDRAW = 0.1  # s
 COMPILING = "Compiling for this machine; later runs skip this"
@@ -18,7 +23,7 @@ class Progress(event.Listener):
     """It draws from the caller's thread: a thread of its own would take the interpreter in the middle of a tick."""
 
     def __init__(self, bar: progress.Progress) -> None:
-        self._bar, self._task = bar, bar.add_task("", total=None, detail="")
+        self._bar, self._task = bar, bar.add_task("Preparing", total=None, detail="")
         self._drawn, self._compiled = -math.inf, 0
 
     def stage(self, description: str, total: float | None = None) -> None:
@@ -31,6 +36,23 @@ class Progress(event.Listener):
         if perf_counter() - self._drawn >= REDRAW:
             self._bar.update(self._task, completed=completed, detail=detail, refresh=True)
             self._drawn = perf_counter()
+
+    def watcher(self, reference: Reference, trials: int, also: Watch | None = None) -> Watch:
+        """A `watch` for trials. It says nothing until the first step, so that an error before it stands alone."""
+        trial = -1
+
+        def watch(step: Step) -> None:
+            nonlocal trial
+            trial += step.time == 0
+            if step.time == trial == 0:
+                for note in reference.notes:
+                    self.say(note)
+                self.stage(f"Tracking {reference.name}", trials)
+            self.reach(trial + min(step.time / reference.duration, 1.0), f"trial {trial + 1} of {trials}")
+            if also:
+                also(step)
+
+        return watch
 
     def say(self, line: str) -> None:
         self._bar.console.print(line, markup=False, highlight=False, soft_wrap=True)
