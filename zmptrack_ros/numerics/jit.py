@@ -20,6 +20,8 @@ import numpy as np
 from llvmlite import ir
 from platformdirs import user_cache_path
 
+from zmptrack_ros.numerics.unboxing import unbox_records_quickly
+
 Record: TypeAlias = Any  # one element of a structured array
 Records: TypeAlias = Any  # a structured array
 
@@ -33,6 +35,7 @@ intrinsic: Callable[[Callable], Any] = numba.extending.intrinsic
 
 # A record that starts with another's fields is passed in its place, on purpose.
 warnings.filterwarnings("ignore", r"(?s).*has been considered a subtype of", numba.NumbaExperimentalFeatureWarning)
+unbox_records_quickly()
 
 
 def record(dtype: np.dtype, **values: Any) -> Record:

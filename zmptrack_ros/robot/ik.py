@@ -1,9 +1,12 @@
 """Postures that fit keypoint trajectories, within the joint limits and above the floor.
 
-Each frame takes a few Gauss-Newton steps from the one before, each step a box QP.
+Each frame takes a few Gauss-Newton steps from its neighbour, each step a box QP. A limb can be led into a
+corner of its range that it cannot leave, so the clip is solved forwards and backwards, and the better one kept
+wherever the two part.
 """
 
 import numpy as np
+from scipy.ndimage import label
 from scipy.spatial.transform import Rotation
 
 from zmptrack_ros.arrays import Floats
@@ -13,8 +16,11 @@ from zmptrack_ros.numerics.simd import Vec, dot, load3, vector
 from zmptrack_ros.robot.keypoints import EXTREMITIES, INDEX, KEYPOINTS, both
 from zmptrack_ros.robot.kinematics import POSE, contact_centre, displace, keypoint, place_links, point_slope
 from zmptrack_ros.robot.robot import Robot
+from zmptrack_ros.robot.survey import survey
 
 STEPS, FIRST_STEPS = 2, 60
+LARGEST_STEP = 0.12  # rad
+APART = 0.1  # rad between two postures that are not the same
 # Weights, per m² or rad².
 DAMPING = 0.02
 NEUTRAL, NEUTRAL_TRUNK = 0.002, 0.02
@@ -38,8 +44,8 @@ def _pull(tree: Record, pose: Record, qp: Record, link: int, point: Vec, error: 
 def _keep_limits(tree: Record, pose: Record, qp: Record) -> None:
     for joint in range(tree.nv):
         angle = pose.qpos[joint + 1]
-        qp.low[joint] = tree.low[joint] - angle if joint >= 6 else -np.inf
-        qp.high[joint] = tree.high[joint] - angle if joint >= 6 else np.inf
+        qp.low[joint] = min(max(tree.low[joint] - angle, -LARGEST_STEP), LARGEST_STEP) if joint >= 6 else -np.inf
+        qp.high[joint] = max(min(tree.high[joint] - angle, LARGEST_STEP), -LARGEST_STEP) if joint >= 6 else np.inf
     for limit in range(tree.limit_count):
         links, gains = tree.limit_link[limit], tree.limit_gain[limit]
         slack = gains[0] * pose.qpos[links[0] + 1] + gains[1] * pose.qpos[links[1] + 1] - tree.limit_bound[limit]
@@ -82,6 +88,14 @@ def _solve(
             out[frame, i] = pose.qpos[i]
 
 
+def _splice(robot: Robot, goals: Floats, first: Floats, second: Floats) -> Floats:
+    """The better of two solutions, changing over only where they agree."""
+    errors = [((survey(robot, qpos).keypoints - goals) ** 2).sum(axis=2) @ WEIGHTS for qpos in (first, second)]
+    stretch, _ = label(np.abs(first - second)[:, 7:].max(axis=1) > APART)
+    gain = np.bincount(stretch, errors[0] - errors[1])
+    return np.where(((stretch > 0) & (gain[stretch] > 0))[:, None], second, first)
+
+
 def solve_postures(robot: Robot, goals: Floats) -> Floats:
     """qpos for each frame of world keypoints. The first frame must be upright."""
     tree, pose = robot.tree, record(POSE)
@@ -96,6 +110,7 @@ def solve_postures(robot: Robot, goals: Floats) -> Floats:
     neutral = np.r_[np.zeros(6), np.full(tree.nv - 6, NEUTRAL)]
     for link in tree.keypoint_link[[0, INDEX["head"]]]:
         neutral[tree.chain[link, 6 : tree.depth[link] + 1]] = NEUTRAL_TRUNK
-    qpos = np.zeros((len(goals), tree.nv + 1))
-    _solve(tree, pose, record(BOX_QP, count=tree.nv), np.ascontiguousarray(goals), WEIGHTS, neutral, qpos)
-    return qpos
+    (forwards, backwards), qp = np.zeros((2, len(goals), tree.nv + 1)), record(BOX_QP, count=tree.nv)
+    _solve(tree, pose, qp, np.ascontiguousarray(goals), WEIGHTS, neutral, forwards)
+    _solve(tree, pose, qp, np.ascontiguousarray(goals[::-1]), WEIGHTS, neutral, backwards)
+    return _splice(robot, goals, forwards, backwards[::-1])

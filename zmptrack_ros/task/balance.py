@@ -50,6 +50,11 @@ class Balance:
         self.margin = _measure(self._tree, self._pose, self.floor, self._gates, supports, total, self._support)
 
     @property
+    def height(self) -> float:
+        """That of the plane in which the ZMP and the polygon lie."""
+        return float(self._support.height)
+
+    @property
     def points(self) -> Floats:
         """The supporting points' x and y."""
         return self._support.point[: self._support.count]

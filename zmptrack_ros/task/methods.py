@@ -8,7 +8,7 @@ from zmptrack_ros.task.residuals.world_keypoints import world_keypoints
 from zmptrack_ros.task.task import TERMS, Task
 from zmptrack_ros.task.term import Term
 
-POSE = ("pelvis_height", "pelvis_tilt", "keypoints", "control", "control_change")
+POSE = ("pelvis_height", "pelvis_tilt", "keypoints", "extremities", "control", "control_change")
 INTENT = ("com_velocity", "vertical_velocity", "spin", "turn")
 BALANCE = ("zmp_margin",)
 CONTACT = ("slip", "penetration", "clearance")
@@ -40,7 +40,7 @@ METHODS = {
     "intent_none": preset(EVERY, com_velocity=0),
     "intent_root": preset(EVERY, root_velocity, com_velocity=0),
     "balance_com": preset(EVERY, com_margin, zmp_margin=0),
-    "world_frame": preset(EVERY, world_keypoints, keypoints=0, com_velocity=0, turn=0),
+    "world_frame": preset(EVERY, world_keypoints, keypoints=0, extremities=0, com_velocity=0, turn=0),
 }
 
 

@@ -1,4 +1,4 @@
-"""Rows that several residuals share: a point's height, a local keypoint, and the centre of mass's velocity."""
+"""What several residuals share: the support, a point's height, a local keypoint, and the centre of mass's velocity."""
 
 from zmptrack_ros.dynamics.bodies import subtree_momentum
 from zmptrack_ros.dynamics.knot import stride
@@ -7,6 +7,18 @@ from zmptrack_ros.numerics.simd import Vec, load3, load6, vector
 from zmptrack_ros.numerics.spatial import cross_force, cross_motion, linear, yawed
 from zmptrack_ros.robot.kinematics import keypoint, point_slope
 from zmptrack_ros.task.stage import add, add3, add_slope, yaw_slope
+
+
+@inline
+def gather_support(tree: Record, knot: Record, support: Record) -> None:
+    support.count, support.height = 0, 0.0
+    for contact in range(tree.contact_count):
+        if knot.contact_law[contact, 0] > 0.0:
+            support.contact[support.count] = contact
+            for axis in range(2):
+                support.point[support.count, axis] = knot.contact_point[contact, axis]
+            support.count += 1
+            support.height += (knot.floor[contact] - support.height) / support.count
 
 
 @inline

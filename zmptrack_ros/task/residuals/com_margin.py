@@ -2,7 +2,7 @@ from zmptrack_ros.numerics.jit import Record
 from zmptrack_ros.numerics.simd import load3, store, vector
 from zmptrack_ros.numerics.spatial import wrench_of
 from zmptrack_ros.robot.kinematics import contact_centre, point_slope
-from zmptrack_ros.task.residuals.zmp_margin import _gather_support
+from zmptrack_ros.task.points import gather_support
 from zmptrack_ros.task.stage import add
 from zmptrack_ros.task.support import find_margin
 from zmptrack_ros.task.term import Reach, term
@@ -12,7 +12,7 @@ from zmptrack_ros.task.term import Reach, term
 def com_margin(tree: Record, knot: Record, target: Record, stage: Record) -> None:
     """How far the margin of the centre of mass's projection falls short of `safe_margin` (m)."""
     support, per_mass = stage.support, 1.0 / tree.subtree_mass[0]
-    _gather_support(tree, knot, support)
+    gather_support(tree, knot, support)
     if support.count == 0:
         return
     # The projection is the ZMP of a robot at rest. The rows, still empty, hold its wrench.

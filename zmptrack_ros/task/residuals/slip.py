@@ -13,7 +13,7 @@ from zmptrack_ros.task.term import Reach, term
 GATE_HEIGHT, GATE_WIDTH = 0.02, 0.008  # m
 
 
-@term(12.0, Reach.STATE, group=2, knee=1.0)
+@term(50.0, Reach.STATE, group=2)
 def slip(tree: Record, knot: Record, target: Record, stage: Record) -> None:
     """Each support's horizontal velocity at its lowest point, gated by its height (m/s)."""
     for contact in range(tree.contact_count):

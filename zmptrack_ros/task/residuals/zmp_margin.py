@@ -1,25 +1,14 @@
 from zmptrack_ros.dynamics.knot import stride
 from zmptrack_ros.numerics.dense import add_row
-from zmptrack_ros.numerics.jit import Record, inline
+from zmptrack_ros.numerics.jit import Record
 from zmptrack_ros.numerics.simd import dot, load6, vector
 from zmptrack_ros.robot.kinematics import contact_centre, point_slope
+from zmptrack_ros.task.points import gather_support
 from zmptrack_ros.task.stage import add
 from zmptrack_ros.task.support import MIN_LOAD, find_margin
 from zmptrack_ros.task.term import Reach, term
 
 HALF_LOAD = 0.25  # the share of the robot's weight at which the residual counts half
-
-
-@inline
-def _gather_support(tree: Record, knot: Record, support: Record) -> None:
-    support.count, support.height = 0, 0.0
-    for contact in range(tree.contact_count):
-        if knot.contact_law[contact, 0] > 0.0:
-            support.contact[support.count] = contact
-            for axis in range(2):
-                support.point[support.count, axis] = knot.contact_point[contact, axis]
-            support.count += 1
-            support.height += (knot.floor[contact] - support.height) / support.count
 
 
 @term(300.0, Reach.EVERYTHING, knee=0.03, terminal=0.0)
@@ -28,7 +17,7 @@ def zmp_margin(tree: Record, knot: Record, target: Record, stage: Record) -> Non
     weight, load, support = tree.subtree_mass[0] * tree.gravity, knot.ground_wrench[5], stage.support
     if load < MIN_LOAD * weight:
         return
-    _gather_support(tree, knot, support)
+    gather_support(tree, knot, support)
     find_margin(support, knot.ground_wrench)
     shortfall, fade = stage.safe_margin - support.margin, load / (load + HALF_LOAD * weight)
     if not shortfall > 0.0:
