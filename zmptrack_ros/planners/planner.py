@@ -17,10 +17,12 @@ from zmptrack_ros.reference.reference import as_rows
 from zmptrack_ros.robot.robot import Robot
 from zmptrack_ros.task.task import Task
 
+GROWTH = 2  # knots a tick
+
 
 @dataclass(frozen=True)
 class Horizon:
-    steps: tuple[float, ...] = (0.01,) * 12 + (0.015,) * 10 + (0.02,) * 10  # s from knot to knot
+    steps: tuple[float, ...] = (0.01,) * 8 + (0.015,) * 8 + (0.02,) * 8 + (0.025,) * 4  # s from knot to knot
     terminal_time: float = 0.12  # s of cost that the last knot stands for
     softness: Softness = field(default_factory=Softness)
 
@@ -37,7 +39,8 @@ class Planner(ABC):
         self.random = np.random.default_rng(seed)
         steps = np.array([*horizon.steps, horizon.steps[-1]])
         times = np.r_[0, np.cumsum(steps)]
-        problem.steps, problem.terminal_time = len(horizon.steps), horizon.terminal_time
+        self._steps = self._full_steps = problem.steps = len(horizon.steps)
+        problem.terminal_time = horizon.terminal_time
         problem.time[: len(times)] = times
         problem.velocity_time[: len(times)] = times - np.r_[robot.model.opt.timestep, steps] / 2
         self.plan, self.spare = record(PLAN), record(PLAN)
@@ -54,7 +57,11 @@ class Planner(ABC):
         task.write(problem.cost, problem.stage)
 
     def restart(self, time: float, qpos: Floats) -> None:
-        """Forget the plan."""
+        """Forget the plan. The horizon then grows back over some ticks.
+
+        Over a whole horizon, a robot with no torque collapses too far for any step to improve on.
+        """
+        self._steps = self.problem.steps = min(GROWTH, self._full_steps)
         self.plan.start, self.plan.qpos[:, : len(qpos)] = time, qpos
         self.plan.qvel = self.plan.control = self.plan.acceleration = self.problem.gain = 0
 
@@ -63,11 +70,20 @@ class Planner(ABC):
     ) -> None:
         """Slide the plan to `time`, and roll it out from the state. `frame_time` is `time` from the first frame."""
         self._qpos[:], self._qvel[:], self._applied[:] = qpos, qvel, applied
+        if self._steps < self._full_steps:
+            self._grow()
         sample_targets(self.problem, frames, frame_time, self._targets)
         shift(self.problem, self.plan, time, self.spare)
         self.plan, self.spare = self.spare, self.plan
         self.cost = math.inf
         self.offer(self.plan, keep_knots=True)
+
+    def _grow(self) -> None:
+        plan, end = self.plan, self._steps
+        for rows in (plan.qpos, plan.qvel, plan.control, plan.acceleration):
+            rows[end:] = rows[end]
+        plan.gain_index[end:] = plan.gain_index[end - 1]
+        self._steps = self.problem.steps = min(end + GROWTH, self._full_steps)
 
     def offer(self, guide: np.record, step: float = 0.0, keep_knots: bool = False) -> bool:
         """Roll `guide` out, and make the result the plan if it costs less."""

@@ -20,7 +20,6 @@ from zmptrack_ros.robot.features import MAX_JOINTS
 from zmptrack_ros.robot.tree import LINKS
 
 SWEEP = layout(
-    ("regularisation", np.float64),  # a cost on each control's step, per second
     ("value", np.float32, (STATE, STATE)),  # half the cost-to-go's Hessian
     ("value_vv", np.float32, (LINKS, LINKS)),
     ("value_vq", np.float32, (LINKS, LINKS)),
@@ -92,7 +91,7 @@ def _add_gradient(tree: Record, cost: Record) -> None:
 
 
 @inline
-def _solve_step(tree: Record, sweep: Record, knot: Record, hessian: Floats) -> bool:
+def _solve_step(tree: Record, sweep: Record, knot: Record, hessian: Floats, regularisation: float) -> bool:
     qp, u = sweep.qp, 2 * stride(tree)
     qp.count = tree.nv - 6
     for i in range(qp.count):
@@ -100,7 +99,7 @@ def _solve_step(tree: Record, sweep: Record, knot: Record, hessian: Floats) -> b
             qp.hessian[i, j] = qp.hessian[j, i] = hessian[u + i, u + j]
         qp.gradient[i], qp.low[i], qp.high[i] = hessian[u + i, u - 1], -1.0 - knot.control[i], 1.0 - knot.control[i]
         qp.side[i] = int(qp.high[i] < 1e-3 and qp.gradient[i] < 0.0) - int(qp.low[i] > -1e-3 and qp.gradient[i] > 0.0)
-    extra = sweep.regularisation * knot.span
+    extra = regularisation * knot.span
     for _ in range(8):
         for i in range(qp.count):
             qp.hessian[i, i] += extra
@@ -139,8 +138,11 @@ def _keep_value(size: int, hessian: Floats, value: Floats) -> None:
 
 
 @kernel
-def sweep_back(problem: Record, sweep: Record, plan: Record) -> float:
-    """New gains for `plan`, whose rollout kept its knots. Returns the fall in cost that a full step promises."""
+def sweep_back(problem: Record, sweep: Record, plan: Record, regularisation: float) -> float:
+    """New gains for `plan`, whose rollout kept its knots. Returns the fall in cost that a full step promises.
+
+    `regularisation` is a cost on each control's step, per second.
+    """
     tree, cost, stage = problem.tree, problem.cost, problem.stage
     size, promise = 2 * stride(tree), 0.0
     stage.linearise = True
@@ -154,7 +156,7 @@ def sweep_back(problem: Record, sweep: Record, plan: Record) -> float:
         _add_gradient(tree, cost)
         _undo_position_step(tree, sweep.value, knot.duration, load3(problem.knot[k + 1].qvel, 3))
         _add_cost_to_go(tree, sweep, stage.slopes.acceleration, knot.span, cost.hessian)
-        if not _solve_step(tree, sweep, knot, cost.hessian):
+        if not _solve_step(tree, sweep, knot, cost.hessian, regularisation):
             return np.nan
         _solve_gain(tree, sweep, cost.hessian, gain)
         add_lower_product(cost.hessian, gain, sweep.coupling, tree.nv - 6, size)
