@@ -37,6 +37,7 @@ setup(
         "pillow>=10.1",
         "platformdirs>=3",
         "pooch>=1.8",
+        "psutil>=5.9",
         "pyyaml>=6",
         "rich>=13",
         "rosbags>=0.10",
@@ -53,7 +54,7 @@ setup(
         "console_scripts": [
             "zmptrack = zmptrack_ros.cli.main:main",
             *(f"{node} = zmptrack_ros.nodes.entry:{node}" for node in ("simulator", "reference", "mpc")),
-            *(f"{node} = zmptrack_ros.nodes.entry:{node}" for node in ("estimator", "supervisor", "bridge")),
+            *(f"{node} = zmptrack_ros.nodes.entry:{node}" for node in ("estimator", "supervisor", "bridge", "rig")),
         ]
     },
 )

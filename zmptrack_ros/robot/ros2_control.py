@@ -65,9 +65,6 @@ def controllers(robot: Robot, wiring: Wiring) -> dict[str, Controller]:
 def to_controller_config(robot: Robot, wiring: Wiring) -> str:
     wanted = controllers(robot, wiring)
     manager: dict[str, Any] = {"update_rate": UPDATE_RATE} | {name: {"type": one.type} for name, one in wanted.items()}
-    topics = {"imu": ("imu", "imu")} | {support: ("wrench", f"wrench/{support}") for support in wiring.wrenches}
-    for sensor, (own, ours) in topics.items():
-        manager[f"{sensor}_broadcaster"]["node_options_args"] = ["-r", f"~/{own}:={ours}"]
     nodes = {"controller_manager": manager} | {name: one.parameters for name, one in wanted.items()}
     config = {f"/**/{name}": {"ros__parameters": parameters} for name, parameters in nodes.items()}
     return f"# {_NOTE}\n{yaml.safe_dump(config, sort_keys=False)}"
@@ -87,9 +84,25 @@ def _add_sensors(component: Element, wiring: Wiring) -> None:
             SubElement(sensor, "state_interface", name=interface)
 
 
+def _skeleton(robot: Robot, wiring: Wiring) -> Element:
+    """The URDF as far as the controller manager reads it: the joints' names and limits, here the hardware's."""
+    urdf, index = fromstring(to_urdf(robot)), {name: index for index, name in enumerate(robot.joint_names)}
+    for part in urdf:
+        part[:] = [child for child in part if child.tag in ("parent", "child", "limit")]
+        if part.tag == "joint" and (at := index.get(part.attrib["name"])) is not None:
+            part.set("name", wiring.names[at])
+            for limit in part.findall("limit[@lower]"):
+                ends = [wiring.signs[at] * float(limit.attrib[end]) + wiring.offsets[at] for end in ("lower", "upper")]
+                limit.attrib.update(lower=f"{min(ends):.9g}", upper=f"{max(ends):.9g}")
+    for element in urdf.iter():  # xacro would evaluate ${...} and $(...) in a name
+        element.attrib.update({key: value.replace("$", "_") for key, value in element.attrib.items()})
+    return urdf
+
+
 def to_xacro(robot: Robot, wiring: Wiring) -> str:
-    """The `ros2_control` tags. The argument `plugin` names the hardware's."""
-    xacro = Element("robot", {"xmlns:xacro": "http://www.ros.org/wiki/xacro"})
+    """The controller manager's description. Its argument `plugin` names the hardware's."""
+    xacro = _skeleton(robot, wiring)
+    xacro.set("xmlns:xacro", "http://www.ros.org/wiki/xacro")
     SubElement(xacro, "xacro:arg", name="plugin", default=TOPIC_PLUGIN)
     SubElement(xacro, "xacro:property", name="plugin", value="$(arg plugin)")
     over_topics = f"${{plugin == '{TOPIC_PLUGIN}'}}"
@@ -111,19 +124,3 @@ def to_xacro(robot: Robot, wiring: Wiring) -> str:
     _add_sensors(_component(SubElement(xacro, "xacro:if", value=over_topics), "sensors", SENSOR_PLUGIN)[0], wiring)
     indent(xacro)
     return f'<?xml version="1.0"?>\n<!-- {_NOTE} -->\n{tostring(xacro, "unicode")}\n'
-
-
-def manager_description(robot: Robot, wiring: Wiring, expanded_xacro: str) -> str:
-    """The URDF for the controller manager, which reads only the joints' names and limits: here the hardware's."""
-    urdf = fromstring(to_urdf(robot))
-    index = {name: index for index, name in enumerate(robot.joint_names)}
-    for joint in [joint for joint in urdf.findall("joint") if joint.attrib["name"] in index]:
-        at = index[joint.attrib["name"]]
-        joint.set("name", wiring.names[at])
-        for limit in joint.findall("limit[@lower]"):
-            ends = sorted(
-                wiring.signs[at] * float(limit.attrib[end]) + wiring.offsets[at] for end in ("lower", "upper")
-            )
-            limit.attrib.update(lower=f"{ends[0]:.9g}", upper=f"{ends[1]:.9g}")
-    urdf.extend(fromstring(expanded_xacro).findall("ros2_control"))
-    return tostring(urdf, "unicode")

@@ -66,8 +66,9 @@ class Estimator(Node):
         return 0 <= self._streams["joint_states"].stamp - self._paused_at < PAUSE
 
     def _on_message(self, topic: str, message: Any) -> None:
-        time = seconds(message.header.stamp)
-        if not self._streams[topic].is_new(monotonic(), time):
+        time, source = seconds(message.header.stamp), self._streams[topic]
+        repeated = topic == "joint_states" and time == source.stamp  # a simulator that waits asks again
+        if not (source.is_new(monotonic(), time) or repeated):
             return
         self._latest[topic] = message
         if self._paused or any(stream.stamp != time for stream in self._streams.values()):
