@@ -43,6 +43,7 @@ setup(
         "rosbags>=0.10",
         "scipy>=1.11",
         "trimesh>=4",
+        "transforms3d>=0.4.2",  # for tf_transformations, under NumPy 2
         "typer>=0.12",
         "viser>=1.1.1",
     ],
