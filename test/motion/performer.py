@@ -164,18 +164,18 @@ def acclaim_texts(joints, seed=0):
     pelvis = joints["pelvis"]
     angles = (turn * pelvis.rotation * turn.inv()).as_euler("xyz", degrees=True)
     values = {"root": np.hstack([turn.apply(pelvis.position) / 0.0254, angles])}
-    hierarchy = []
+    hierarchy, bones = [], {name: f"bone{number}" if number else "root" for number, name in enumerate(joints)}
     # An Acclaim bone runs from a joint to one child, and turns with that joint.
     for name, joint in list(joints.items())[1:]:
         start = joints[joint.parent]
         vector, axis = turn.apply(joint.offset) / 0.0254, rng.uniform(-80, 80, 3)
         length = np.linalg.norm(vector)
-        asf += ["begin", f"name to{name}", "direction {} {} {}".format(*vector / length), f"length {length}"]
+        asf += ["begin", f"name {bones[name]}", "direction {} {} {}".format(*vector / length), f"length {length}"]
         asf += ["axis {} {} {} XYZ".format(*axis), "dof rx ry rz", "end"]
-        hierarchy.append(f"{'to' + joint.parent if start.parent else 'root'} to{name}")
+        hierarchy.append(f"{bones[joint.parent]} {bones[name]}")
         axes = turn.inv() * Rotation.from_euler("xyz", axis, degrees=True)
         local = joints.get(start.parent, pelvis).rotation.inv() * start.rotation
-        values[f"to{name}"] = (axes.inv() * local * axes).as_euler("xyz", degrees=True)
+        values[bones[name]] = (axes.inv() * local * axes).as_euler("xyz", degrees=True)
     amc = [":FULLY-SPECIFIED", ":DEGREES"]
     for frame in range(len(pelvis.position)):
         amc += [str(frame + 1), *(" ".join([name, *map(str, rows[frame])]) for name, rows in values.items())]

@@ -78,7 +78,7 @@ def test_a_table_of_joint_centres_loads_however_it_is_spelled(respell, write):
 def test_left_handed_axes_are_mirrored_and_the_sides_kept(write):
     clip = load_clip(write("clip.csv", csv_text(NAMES, POINTS * (1, -1, 1), FPS)))
     assert largest_error(clip, PERSON) < 0.005
-    assert "left-handed axes, mirrored" in clip.notes
+    assert "cleaned: left-handed axes, mirrored" in clip.notes
 
 
 def test_dropped_rows_and_short_gaps_are_filled(write):

@@ -1,6 +1,6 @@
 """What every reader returns: body points as the file has them, before any calibration."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -30,6 +30,7 @@ class Capture:
     unit: float | None = None  # in metres, where the format states it
     up: str | None = None  # such as "y" or "-z", where the user states it
     notes: tuple[str, ...] = ()
+    angles: dict[str, Floats] = field(default_factory=dict)  # of a robot's joints, where the file holds them
 
 
 def stack_keypoints(points: dict[str, Floats]) -> Floats:

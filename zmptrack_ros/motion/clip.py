@@ -1,6 +1,6 @@
 """A human motion as keypoint trajectories."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from zmptrack_ros.arrays import Floats
 
@@ -12,7 +12,8 @@ class Clip:
     name: str
     fps: float
     positions: Floats  # (frames, keypoints, 3), ordered as KEYPOINTS
-    notes: tuple[str, ...] = ()  # what was found in the file and what was cleaned, for the user
+    notes: tuple[str, ...] = ()  # what was found and what was cleaned, each as "topic: text"
+    angles: dict[str, Floats] = field(default_factory=dict)  # by joint, where the clip is a robot's
 
     @property
     def duration(self) -> float:

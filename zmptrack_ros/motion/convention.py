@@ -21,11 +21,11 @@ _ADULT_LEGS = (0.65, 1.05)
 def to_convention(capture: Capture) -> Capture:
     unit, unit_note = _unit(capture)
     up = capture.up or _up_axis(capture.positions)
-    notes = [f"{capture.fps:.5g} fps", unit_note, f"{up} up"]
+    notes = [f"rate: {capture.fps:.5g} fps", f"unit: {unit_note}", f"up: {up}"]
     turn = UP_AXES[up]
     if handedness(capture.positions) < 0:
         turn = np.diag([1.0, -1, 1]) @ turn
-        notes.append("left-handed axes, mirrored")
+        notes.append("cleaned: left-handed axes, mirrored")
     return replace(
         capture,
         positions=capture.positions @ (unit * turn.T),
@@ -38,12 +38,12 @@ def to_convention(capture: Capture) -> Capture:
 
 def _unit(capture: Capture) -> tuple[float, str]:
     if capture.unit:
-        return capture.unit, f"unit {capture.unit:.4g} m"
+        return capture.unit, f"{capture.unit:.4g} m"
     leg = leg_length(capture.positions)
     for name, unit in UNITS.items():
         if _ADULT_LEGS[0] <= leg * unit <= _ADULT_LEGS[1]:
-            return unit, f"unit {unit:.4g} m ({name}), judged from the legs"
-    return ADULT_LEG / leg, f"no usual unit fits: scaled by {ADULT_LEG / leg:.4g} to an adult's legs"
+            return unit, f"{unit:.4g} m ({name}), judged from the legs"
+    return ADULT_LEG / leg, f"{ADULT_LEG / leg:.4g} m, which gives an adult's legs; no usual unit does"
 
 
 def _up_axis(positions: Floats) -> str:

@@ -47,7 +47,7 @@ def capture_from_skeleton(skeleton: Skeleton, source: str, mapping: Mapping) -> 
     positions, feet = _trajectories(skeleton, shape, joints, size)
 
     found = ", ".join(skeleton.names[joints[role]] for role in ROLES[:7])
-    notes = [f"{source}, {len(skeleton.names)} joints and ends; head and one side: {found}"]
+    notes = [f"rig: {source}, {len(skeleton.names)} joints and ends; head and one side: {found}"]
     # Names are believed, and the axes mirrored if need be; without them the axes are believed.
     sided = any(shape.hints[joints[role]][0] for role in ROLES)
     if not sided and handedness(positions) < 0:
@@ -55,7 +55,7 @@ def capture_from_skeleton(skeleton: Skeleton, source: str, mapping: Mapping) -> 
     shanks, insteps = (normalised(positions[:, b] - positions[:, a]) for a, b in ((KNEES, HEELS), (HEELS, TOES)))
     if np.median(np.linalg.norm(np.cross(shanks, insteps), axis=-1)) < 0.25:
         positions[:, TOES] = positions[:, HEELS] + size * _square_feet(positions, shanks, feet)
-        notes.append("no toes: feet taken square to the shanks")
+        notes.append("rig: no toes, so the feet are taken square to the shanks")
     return Capture(positions, skeleton.fps, feet, notes=tuple(notes))
 
 

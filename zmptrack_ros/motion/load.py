@@ -9,9 +9,10 @@ from zmptrack_ros.motion.capture import Capture
 from zmptrack_ros.motion.clean import clean
 from zmptrack_ros.motion.clip import Clip
 from zmptrack_ros.motion.cmu import fetch_cmu
+from zmptrack_ros.motion.figures import Figure
 from zmptrack_ros.motion.landmarks import capture_from_skeleton
 from zmptrack_ros.motion.limits import MAX_BYTES, MIN_FRAMES, require_at_most
-from zmptrack_ros.motion.mapping import Mapping, read_mapping
+from zmptrack_ros.motion.mapping import Mapping, mapping_for, read_mapping
 from zmptrack_ros.motion.plausibility import require_human_motion
 from zmptrack_ros.motion.readers.amc import read_amc
 from zmptrack_ros.motion.readers.bvh import read_bvh
@@ -32,15 +33,21 @@ READERS: dict[str, Callable[[Path, Mapping], Capture]] = {
 _WINDOW_SLACK = 0.1  # s; durations get quoted rounded
 
 
-def load_clip(source: str | Path, window: tuple[float, float] | None = None, mapping: str | Path | None = None) -> Clip:
+def load_clip(
+    source: str | Path,
+    window: tuple[float, float] | None = None,
+    mapping: str | Path | None = None,
+    robot: Figure | None = None,
+) -> Clip:
     """Read and clean a file or a take such as "cmu:02_01", and cut it to a window in its own seconds.
 
-    `mapping` is a YAML file of joint names and settings, for what the clip leaves ambiguous.
+    `mapping` is a YAML file of joint names and settings, for what the clip leaves ambiguous; by default, the
+    one beside the clip. A table of joint angles may be `robot`'s.
     """
     try:
-        choices = read_mapping(Path(mapping)) if mapping else Mapping()
         path = fetch_cmu(str(source)[4:]) if str(source).startswith("cmu:") else Path(source).expanduser()
-        clip = clean(read_capture(path, choices), path.stem)
+        choices = read_mapping(Path(mapping)) if mapping else mapping_for(path)
+        clip = clean(read_capture(path, replace(choices, robot=robot)), path.stem)
         return clip if window is None else cut(clip, window)
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
@@ -72,7 +79,8 @@ def cut(clip: Clip, window: tuple[float, float]) -> Clip:
     start, end = window
     if not 0 <= start < end <= clip.duration + _WINDOW_SLACK:
         raise InputError(f"the window {start:g}:{end:g} is outside the clip, which runs 0:{clip.duration:.2f}")
-    positions = clip.positions[round(start * clip.fps) : round(end * clip.fps) + 1]
+    frames = slice(round(start * clip.fps), round(end * clip.fps) + 1)
+    positions = clip.positions[frames]
     if len(positions) < MIN_FRAMES:
         raise InputError(f"the window {start:g}:{end:g} holds fewer than {MIN_FRAMES} frames")
-    return replace(clip, positions=positions)
+    return replace(clip, positions=positions, angles={joint: values[frames] for joint, values in clip.angles.items()})

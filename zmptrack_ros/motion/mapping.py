@@ -8,16 +8,19 @@ import yaml
 
 from zmptrack_ros.errors import InputError
 from zmptrack_ros.motion.convention import UNITS, UP_AXES
+from zmptrack_ros.motion.figures import Figure
+from zmptrack_ros.motion.limits import require_at_most
 from zmptrack_ros.motion.naming import ROLES
 from zmptrack_ros.motion.readers.text import read_text
 from zmptrack_ros.robot.keypoints import SIDES
 
 HOW_TO_MAP = (
-    "if it is a human, give a mapping file with lines like 'left_knee: NAME' for head and for the left_ and "
-    "right_ hip, knee, ankle, shoulder, elbow and wrist"
+    "if it is a human, put a mapping.yaml beside it with lines like 'left_knee: NAME' for head and for the left_ "
+    "and right_ hip, knee, ankle, shoulder, elbow and wrist"
 )
+_MAX_BYTES = 2**16
 _JOINTS = (*ROLES, *(f"{side}_toe" for side in SIDES))
-_SETTINGS = ("fps", "unit", "up", "subject")
+_SETTINGS = ("fps", "unit", "up", "subject", "quaternion")
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,8 @@ class Mapping:
     unit: float | None = None
     up: str | None = None
     subject: str | None = None
+    quaternion: str | None = None
+    robot: Figure | None = None  # the one in use, whose joints a table may hold
 
     def indices(self, names: list[str]) -> dict[str, int]:
         """Where each mapped role is among a clip's names."""
@@ -36,7 +41,14 @@ class Mapping:
         return {role: names.index(name) for role, name in self.joints.items()}
 
 
+def mapping_for(clip: Path) -> Mapping:
+    """From the clip's own file, such as take.mapping.yaml, else from its folder's mapping.yaml."""
+    files = (clip.parent / f"{clip.stem}.mapping.yaml", clip.parent / "mapping.yaml")
+    return next((read_mapping(file) for file in files if file.is_file()), Mapping())
+
+
 def read_mapping(path: Path) -> Mapping:
+    require_at_most(path.stat().st_size, _MAX_BYTES, f"bytes in the mapping {path}")
     try:
         # Every value stays text: a joint may well be called "no" or "007".
         entries = yaml.load(read_text(path), yaml.BaseLoader)
@@ -51,12 +63,15 @@ def read_mapping(path: Path) -> Mapping:
     up = entries.get("up", "").lower().removeprefix("+")
     if up and up not in UP_AXES:
         raise InputError(f"the mapping's up should be one of {', '.join(UP_AXES)}, not {up!r}")
+    if entries.get("quaternion", "xyzw") not in ("xyzw", "wxyz"):
+        raise InputError(f"the mapping's quaternion should be xyzw or wxyz, not {entries['quaternion']!r}")
     return Mapping(
         joints={key: name for key, name in entries.items() if key in _JOINTS},
         fps=_positive(entries, "fps"),
         unit=UNITS.get(entries.get("unit", "")) or _positive(entries, "unit"),
         up=up or None,
         subject=entries.get("subject"),
+        quaternion=entries.get("quaternion"),
     )
 
 

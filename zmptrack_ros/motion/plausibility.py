@@ -36,11 +36,11 @@ def require_human_motion(capture: Capture) -> None:
     if len(capture.positions) < MIN_FRAMES:
         raise InputError(f"too short: {len(capture.positions)} frame(s), and a motion needs {MIN_FRAMES}")
     if np.isnan(capture.fps):
-        raise InputError("the frame rate is not in the file: give a mapping file with a line like 'fps: 30'")
+        raise InputError("the frame rate is not in the file: put a mapping.yaml beside it with a line like 'fps: 30'")
     if not FPS_RANGE[0] <= capture.fps <= FPS_RANGE[1]:
         raise InputError(
             f"{capture.fps:.4g} frames per second is outside {FPS_RANGE[0]:g} to {FPS_RANGE[1]:g}: "
-            "give a mapping file with a line like 'fps: 30'"
+            "put a mapping.yaml beside it with a line like 'fps: 30'"
         )
     leg = leg_length(capture.positions)
     for part, (start, end, shortest, longest) in _PROPORTIONS.items():
@@ -49,4 +49,6 @@ def require_human_motion(capture: Capture) -> None:
             if not shortest <= ratio <= longest:
                 raise InputError(f"not a humanoid: its {part} is {ratio:.2f} of a leg's length; {HOW_TO_MAP}")
     if capture.unit and not _LEGS[0] <= leg * capture.unit <= _LEGS[1]:
-        raise InputError(f"its legs would be {leg * capture.unit:.3g} m long: give a mapping file with the unit")
+        raise InputError(
+            f"its legs would be {leg * capture.unit:.3g} m long: put a mapping.yaml beside it with the unit"
+        )

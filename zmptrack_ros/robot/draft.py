@@ -64,7 +64,6 @@ class _Figure:
 
 
 def draft_description(model: mujoco.MjModel) -> Description:
-    """Joints that move no keypoint, such as fingers, are listed as locked."""
     if model.njnt == 0 or model.jnt_type[0] != mujoco.mjtJoint.mjJNT_FREE:
         raise InputError("not supported: a base without a free joint")
     figure = _Figure(model)
@@ -76,13 +75,18 @@ def draft_description(model: mujoco.MjModel) -> Description:
             bodies = figure.bodies(end)
             supports[f"{side}_{part}"] = [figure.name(b) for b in bodies if b == bodies[0] or model.body_geomnum[b]]
     places["head"] = _head(figure, arms)
-    used = {joint for limb in (*legs, *arms) for joint in figure.lines[limb[-1]]}
     return Description(
         figure.name(model.jnt_bodyid[figure.lines[legs[0][0]][-2]]),
         {name: places[name] for name in KEYPOINTS[1:]},
         dict(sorted(supports.items(), key=lambda item: "hand" in item[0])),
-        locked=[model.joint(joint).name for joint in range(model.njnt) if joint not in used],
     )
+
+
+def spare_joints(model: mujoco.MjModel) -> list[str]:
+    """Those that move no keypoint, such as a neck's and fingers'."""
+    figure = _Figure(model)
+    used = {joint for pair in _limbs(figure) for limb in pair for joint in figure.lines[limb[-1]]}
+    return [model.joint(joint).name for joint in range(model.njnt) if joint not in used]
 
 
 def _limbs(figure: _Figure) -> tuple[list[list[int]], list[list[int]]]:

@@ -42,3 +42,10 @@ def load_robot(source: str | Path = "humanoid") -> Robot:
     with sources.blamed_on(source):
         name, spec, description = sources.open_robot(source)
         return build_robot(name, spec, [description])
+
+
+def robot_from_mjcf(mjcf: str, source: str | Path) -> Robot:
+    """The robot of a model's text, such as a saved trial holds. Errors name `source`."""
+    with sources.blamed_on(source):
+        spec = mujoco.MjSpec.from_string(mjcf)
+        return build_robot(spec.modelname, spec, [sources.describe(spec.compile())])

@@ -12,7 +12,8 @@ from zmptrack_ros.errors import InputError
 from zmptrack_ros.robot.adjustments import adjust
 from zmptrack_ros.robot.description import Description
 from zmptrack_ros.robot.description_file import read_description
-from zmptrack_ros.robot.draft import draft_description
+from zmptrack_ros.robot.draft import draft_description, spare_joints
+from zmptrack_ros.robot.from_urdf import ARMATURE
 from zmptrack_ros.robot.model_file import MODELS, find_model, read_model
 
 # From hip to knee, in metres. Makers reuse their names for robots of another size.
@@ -34,14 +35,21 @@ def open_robot(source: str | Path) -> tuple[str, mujoco.MjSpec, Description]:
     """The robot's name, its model as the description adjusts it, and the description."""
     name, path = find_model(source)
     spec, speeds = read_model(path)
-    if (own := path.with_suffix(".yaml")).exists():
-        description = read_description(own)
-    else:
-        # Nothing is locked unless the user's own file says so.
-        description = replace(describe(spec.compile()), locked=[])
+    own = path.with_suffix(".yaml")
+    description = read_description(own) if own.exists() else describe(spec.compile())
     description = replace(description, speed_limits=speeds | description.speed_limits)
     adjust(spec, description)
     return name, spec, description
+
+
+def draft_for(source: Path) -> tuple[Path, Description]:
+    """A model's file, and a description that spells out what loading it would otherwise assume."""
+    with blamed_on(source):
+        source.stat()  # a built-in's name is no file to write beside
+        path = find_model(source.resolve())[1]
+        model = read_model(path)[0].compile()
+        description = replace(describe(model), locked=spare_joints(model))
+        return path, replace(description, armature={"*": ARMATURE}) if path.suffix.lower() == ".urdf" else description
 
 
 def describe(model: mujoco.MjModel) -> Description:

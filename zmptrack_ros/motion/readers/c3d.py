@@ -51,4 +51,4 @@ def _one_subject(labels: list[str], wanted: str | None) -> dict[str, int]:
         raise InputError(f"not a humanoid: no subject has {_FEWEST_POINTS} points")
     if wanted in people or (wanted is None and len(people) == 1):
         return subjects[wanted or people[0]]
-    raise InputError(f"it holds {' and '.join(people)}: give a mapping file with 'subject: {people[0]}'")
+    raise InputError(f"it holds {' and '.join(people)}: put a mapping.yaml beside it with 'subject: {people[0]}'")

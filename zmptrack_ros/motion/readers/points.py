@@ -40,7 +40,7 @@ def capture_from_points(names: list[str], points: Floats, fps: float, source: st
     if has_ankles or any("wrist" in name.lower() for name in seen):
         positions[:, HANDS] = palms_from_wrists(positions)
     feet = feet_from_points(positions) if has_ankles else None
-    return Capture(positions, fps, feet, notes=(f"{source}, {len(names)} points", *notes))
+    return Capture(positions, fps, feet, notes=(f"rig: {source}, {len(names)} points", *notes))
 
 
 def _is_seen(track: Floats) -> bool:
@@ -76,7 +76,7 @@ def _without_gaps(positions: Floats, fps: float) -> tuple[Floats, list[str]]:
         raise InputError("no frame shows the whole body")
     notes = []
     if dropped := len(positions) - (whole[-1] + 1 - whole[0]):
-        notes.append(f"dropped {dropped} incomplete frame(s) at the ends, {whole[0]} of them at the start")
+        notes.append(f"cleaned: dropped {dropped} incomplete frame(s) at the ends, {whole[0]} of them at the start")
     positions, missing = positions[whole[0] : whole[-1] + 1], missing[whole[0] : whole[-1] + 1]
     for point in np.flatnonzero(missing.any(axis=0))[::-1]:
         gap = max(runs(missing[:, point]), key=lambda run: run.stop - run.start)
@@ -87,5 +87,5 @@ def _without_gaps(positions: Floats, fps: float) -> tuple[Floats, list[str]]:
         for values in positions[:, point].T:
             values[:] = np.interp(np.arange(len(values)), known, values[known])
     if missing.any():
-        notes.append(f"filled gaps in {missing.any(axis=1).sum()} frame(s)")
+        notes.append(f"cleaned: filled gaps in {missing.any(axis=1).sum()} frame(s)")
     return positions, notes

@@ -83,4 +83,4 @@ def capture_from_smpl_joints(joints: dict[str, Floats], fps: float, source: str)
     positions[:, HEAD] += _HEAD_UP * up - _HEAD_BACK * forward
     positions[:, HIPS] += _HIP_OUTWARD * normalised(positions[:, HIPS] - positions[:, HIPS[::-1]])
     positions[:, HANDS] = palms_from_wrists(positions)
-    return Capture(positions, fps, feet_from_points(positions), unit=1.0, notes=(source,))
+    return Capture(positions, fps, feet_from_points(positions), unit=1.0, notes=(f"rig: {source}",))
