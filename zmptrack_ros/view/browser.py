@@ -32,6 +32,7 @@ from zmptrack_ros.view.scene import (
 
 PLOTS = {"Tracking error (cm)": REFERENCE, "ZMP margin (cm)": POLYGON, "Solve time (ms)": ROBOT}
 PLOTTED_FRAMES, FRAMES_PER_PLOT = 240, 5
+SMALLEST_BALL = 0.04  # m; a smaller ZMP would hide inside a foot
 SLIDER_RANGE = 5.0  # times the weight
 
 
@@ -118,11 +119,12 @@ class BrowserView(LiveView):
             lines.points = np.array([stroke[:2] for stroke in long], np.float32)
             lines.thickness = 2 * long[0].radius
         if round_:
-            ball.position, ball.radius = round_.start, round_.radius
+            ball.position, ball.radius = round_.start, max(round_.radius, SMALLEST_BALL)
 
     def _add_panel(self, title: str) -> None:
         gui = self._server.gui
-        gui.configure_theme(show_logo=False, show_share_button=False, control_layout="fixed", brand_color=ROBOT)
+        gui.configure_theme(show_logo=False, show_share_button=False, brand_color=ROBOT)
+        gui.main_panel.dock_right()
         gui.add_text("Motion", title, disabled=True)
         self._clock = gui.add_text("Time", "", disabled=True)
         self._pause, self._follow = gui.add_checkbox("Pause", False), gui.add_checkbox("Follow", True)

@@ -1,5 +1,6 @@
 """Showing trials as they run, at the pace of the wall clock."""
 
+import math
 from abc import ABC, abstractmethod
 from time import perf_counter, sleep
 
@@ -9,6 +10,7 @@ from zmptrack_ros.robot.robot import Robot
 from zmptrack_ros.view.moment import Moment, Onlooker
 
 FRAME_TIME = 1 / 30  # s
+SLACK = 0.05  # s that a trial may stray from the wall clock, so that one in real time is never held up
 
 
 class LiveView(ABC):
@@ -16,17 +18,20 @@ class LiveView(ABC):
 
     def __init__(self, robot: Robot, reference: Reference) -> None:
         self._onlooker = Onlooker(robot, reference)
-        self._shown_time, self._shown_at, self._longest_solve = 0.0, perf_counter(), 0.0
+        self._shown, self._origin, self._longest_solve = math.inf, 0.0, 0.0
 
     def watch(self, step: Step) -> None:
         if not self.is_open:
             return
         self._onlooker.see(step.time, step.qpos, step.touch.wrenches)
         self._longest_solve = max(self._longest_solve, step.solve_time or 0.0)
-        elapsed = step.time - self._shown_time
-        if not 0 <= elapsed < FRAME_TIME:
-            sleep(max(self._shown_at + elapsed - perf_counter(), 0.0))
-            self._shown_time, self._shown_at = step.time, perf_counter()
+        if not 0 <= step.time - self._shown < FRAME_TIME:
+            early = self._origin + step.time - perf_counter()
+            if step.time < self._shown or early < -SLACK:
+                self._origin -= early
+            elif early > SLACK:
+                sleep(early - SLACK)
+            self._shown = step.time
             self.show(self._onlooker.moment(), self._longest_solve)
             self._longest_solve = 0.0
 

@@ -49,7 +49,7 @@ class Onlooker:
         actual, target, balance = survey(self._robot, self._qpos), self._target, self._balance
         pelvis = np.r_[actual.keypoints[0, 0, :2], target.pelvis[0, 2]]
         skeleton = pelvis + turned(target.keypoints[0], yaw_between(actual.rotation, target.rotation)[0])
-        corners, height = polygon(balance.points), balance._support.height
+        corners, height = polygon(balance.points), balance.height
         return Moment(
             self._time,
             self._qpos,

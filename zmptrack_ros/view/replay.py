@@ -30,7 +30,7 @@ CAMERA_LAG = 0.25  # s
 class Replay:
     def __init__(self, robot: Robot, reference: Reference, recording: Recording) -> None:
         self.robot, self.reference, self.recording = robot, reference, recording
-        self._puppet, self._onlooker = Puppet(robot), Onlooker(robot, reference)
+        self._puppet = Puppet(robot)
         self._step = float(recording.time[1] - recording.time[0])
         self._points = survey(robot, recording.qpos).keypoints
         self._stature = 1.1 * float(np.ptp(survey(robot, robot.model.qpos0).keypoints[..., 2]))
@@ -54,12 +54,12 @@ class Replay:
 
     def moments(self, times: Floats) -> Iterator[Moment]:
         """At the steps nearest to rising times."""
-        recording, seen = self.recording, -1
+        recording, onlooker, seen = self.recording, Onlooker(self.robot, self.reference), -1
         for row in map(self._row, times):
             for earlier in range(max(row - round(GATE_MEMORY / self._step), min(seen + 1, row)), row + 1):
-                self._onlooker.see(recording.time[earlier], recording.qpos[earlier], recording.wrenches[earlier])
+                onlooker.see(recording.time[earlier], recording.qpos[earlier], recording.wrenches[earlier])
             seen = row
-            yield self._onlooker.moment()
+            yield onlooker.moment()
 
     def still(self, time: float, size: tuple[int, int] = FRAME_SIZE) -> Pixels:
         return next(self.frames(np.array([time]), size))
