@@ -1,11 +1,15 @@
 """A generated gait as a reference."""
 
+import numpy as np
+
 from zmptrack_ros.arrays import Floats
 from zmptrack_ros.numerics.jit import Records
 from zmptrack_ros.reference.build import targets_for
 from zmptrack_ros.reference.reference import Reference
 from zmptrack_ros.robot.robot import Robot
 from zmptrack_ros.robot.survey import survey
+from zmptrack_ros.walking.biped import Biped
+from zmptrack_ros.walking.poses import PITCH, Z
 from zmptrack_ros.walking.whole_body import Gait
 
 
@@ -15,7 +19,14 @@ def gait_targets(robot: Robot, qpos: Floats) -> Records:
     return frames
 
 
-def gait_reference(gait: Gait, robot: Robot, name: str = "gait") -> Reference:
-    timeline = gait.pattern.timeline
-    frames = gait_targets(robot, gait.qpos)
+def gait_reference(gait: Gait, biped: Biped, name: str = "gait") -> Reference:
+    timeline, frames = gait.pattern.timeline, gait_targets(biped.robot, gait.qpos)
+    footholds = timeline.footholds(timeline.times)
+    planes = [
+        poses[:, Z, None] + np.sin(poses[:, PITCH:]) @ (corners * (-1, 1)).T
+        for poses, corners in zip(footholds.swapaxes(0, 1), biped.corners, strict=True)
+    ]
+    under_feet = np.hstack(planes)
+    frames.floor = under_feet.min(axis=1, keepdims=True)
+    frames.floor[:, : under_feet.shape[1]] = under_feet
     return Reference(name, frames, gait.qpos, timeline.knots[0], timeline.knots[-1])

@@ -31,7 +31,7 @@ class LiveGait:
         return self.steering.plan is None
 
     def reset(self, time: float, qpos: Floats) -> None:
-        feet = self.biped.observe(qpos, np.zeros(len(qpos) - 1))[0]
+        feet = self.biped.observe(qpos, np.zeros(len(qpos) - 1))[0][:2]
         feet[:, Z], feet[:, PITCH:], feet[:, YAW] = 0.0, 0.0, np.unwrap(feet[:, YAW])
         self.joystick = Joystick(self.biped.style)
         self.steering = Steering(self.biped, self.joystick, feet)
@@ -48,7 +48,7 @@ class LiveGait:
         self.joystick.patience = self.patience
         self.joystick.listen(time, momentum[1], self._yaw)
         times = time + np.arange(-BEFORE, AHEAD, 1 / RATE)
-        poses, com, yaw = self.steering.update(time, feet, momentum, times)
+        poses, com, yaw = self.steering.update(time, feet[:2], momentum, times)
         postures = self.biped.postures(poses, com, yaw, self._near)
         self._near, self._yaw = postures[round(REPLAN * RATE)], yaw[round((BEFORE + REPLAN) * RATE)]
         return gait_targets(self.robot, postures), times[0]

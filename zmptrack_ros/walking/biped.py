@@ -35,6 +35,7 @@ class Biped:
         place_links(tree, self._pose)
         rest = survey(robot, robot.model.qpos0)
         points, knees = rest.keypoints[0], tree.keypoint_link[both("knee")]
+        self.knees = knees
         links = [*tree.patch_link[:2], tree.keypoint_link[0]]
         chains = [tree.chain[link, 6 : tree.depth[link] + 1] for link in links]
         self.legs = [chain[len(chains[PELVIS]) :] for chain in chains[:2]]  # degrees of freedom, from the hip down
@@ -44,10 +45,11 @@ class Biped:
         self.leg_length = float(points[0, Z] - soles[0, Z])
         self.style = style or Style().for_leg(self.leg_length)
         self.mass, self.gravity = float(tree.subtree_mass[0]), float(tree.gravity)
+        self.corners = [self._find_corners(side, sole) for side, sole in enumerate(soles)]
+        self.outline, self.reach = self._measure_sole()
         self._limbs = self._describe_limbs(links, soles, knees)
-        self.outline, self.reach = self._measure_sole(soles[LEFT])
-        self.foot_bodies = [int(robot.model.dof_bodyid[link]) for link in links[:2]]
-        self._mounts = self._mount_soles(soles)
+        self._mounts = [self._mount(link, point) for link, point in zip(links, [*soles, points[0]], strict=True)]
+        self.foot_bodies = [body for body, _, _ in self._mounts[:2]]
         self._angles, self._arm_swing = self._hang_arms(points)
         upright = survey(robot, np.r_[robot.model.qpos0[:7], self._angles]).com[0]
         self.tallest = float(upright[Z] - soles[0, Z])  # the centre of mass's height on straight legs
@@ -72,17 +74,20 @@ class Biped:
         return qpos
 
     def observe(self, qpos: Floats, qvel: Floats) -> tuple[Floats, Floats]:
-        """The feet's poses, and the rows of `momentum`."""
-        state, feet = momentum(self.robot.model, self.data, qpos, qvel), np.zeros((2, 6))
-        for foot, body, (offset, level) in zip(feet, self.foot_bodies, self._mounts, strict=True):
+        """The IK goals that a state meets, and the rows of `momentum`. The first two goals are the feet's poses."""
+        state, goals = momentum(self.robot.model, self.data, qpos, qvel), np.zeros((3, 6))
+        for goal, (body, offset, level) in zip(goals, self._mounts, strict=True):
             axes = self.data.xmat[body].reshape(3, 3)
-            foot[:3], foot[3:] = self.data.xpos[body] + axes @ offset, angles_of(axes @ level)
-        return feet, state
+            goal[:3], goal[3:] = self.data.xpos[body] + axes @ offset, angles_of(axes @ level)
+        goals[PELVIS, :3] = state[0]
+        return goals, state
 
     def _describe_limbs(self, links: list[int], soles: Floats, knees: np.ndarray) -> np.record:
         tree, pose = self._tree, self._pose
         limbs = record(LIMBS, link=links, level_axes=pose.axes[links], low=tree.low, high=tree.high)
-        limbs.sole = np.einsum("fij,fj->fi", pose.axes[links[:2]], soles - pose.origin[links[:2]])
+        limbs.toe_ahead = self.outline[1, 0]
+        toes = soles + np.array([limbs.toe_ahead, 0, 0])
+        limbs.toe = np.einsum("fij,fj->fi", pose.axes[links[:2]], toes - pose.origin[links[:2]])
         limbs.low[:6], limbs.high[:6], limbs.hold[6:] = -np.inf, np.inf, 100.0
         limbs.hold[np.concatenate(self.legs)] = 0.0
         for knee in knees:  # never straight, where the leg would not know which way to fold
@@ -90,11 +95,14 @@ class Biped:
             bounds[knee] = sign * max(sign * bounds[knee], sign * tree.zero_angle[knee] + STRAIGHTEST_KNEE)
         return limbs
 
-    def _measure_sole(self, sole: Floats) -> tuple[Floats, Floats]:
+    def _find_corners(self, side: int, sole: Floats) -> Floats:
+        """x and y of a foot's contacts, from under its ankle."""
+        link, contacts = self._tree.patch_link[side], slice(*self._tree.patch_start[side : side + 2])
+        return (self._pose.origin[link] + self._tree.contact_offset[contacts] @ self._pose.axes[link] - sole)[:, :2]
+
+    def _measure_sole(self) -> tuple[Floats, Floats]:
         """Two boxes about the ankle, as their lowest and highest x and y: the sole, and where the ZMP can be held."""
-        tree, pose = self._tree, self._pose
-        link, contacts = tree.patch_link[LEFT], slice(tree.patch_start[LEFT + 1])
-        corners = (pose.origin[link] + tree.contact_offset[contacts] @ pose.axes[link] - sole)[:, :2]
+        tree, pose, corners = self._tree, self._pose, self.corners[LEFT]
         across = np.abs(corners[:, 1]).mean()
         outline = np.array([[corners[:, 0].min(), -across], [corners[:, 0].max(), across]])
         ankle = self.ankles[LEFT]
@@ -102,11 +110,12 @@ class Biped:
         lever = np.maximum(strength / (self.mass * self.gravity), 0.005)
         return outline, outline.clip(-lever, lever)
 
-    def _mount_soles(self, soles: Floats) -> list[tuple[Floats, Floats]]:
-        """Each sole's position and axes in its foot's body."""
-        momentum(self.robot.model, self.data, self.robot.model.qpos0, np.zeros(self.robot.model.nv))
-        frames = [(self.data.xmat[body].reshape(3, 3).T.copy(), self.data.xpos[body]) for body in self.foot_bodies]
-        return [(axes @ (sole - origin), axes) for (axes, origin), sole in zip(frames, soles, strict=True)]
+    def _mount(self, link: int, point: Floats) -> tuple[int, Floats, Floats]:
+        """A link's body, and in that body a point and the world's axes of the model's default pose."""
+        model, body = self.robot.model, int(self.robot.model.dof_bodyid[link])
+        momentum(model, self.data, model.qpos0, np.zeros(model.nv))
+        axes = self.data.xmat[body].reshape(3, 3).T.copy()
+        return body, axes @ (point - self.data.xpos[body]), axes
 
     def _hang_arms(self, rest: Floats) -> tuple[Floats, Floats]:
         """Joint angles with the arms down, and their change as the left foot gets a leg's length ahead."""

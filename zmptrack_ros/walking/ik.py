@@ -1,6 +1,7 @@
 """Whole-body IK for walking: both feet's poses, the pelvis's rotation and the centre of mass.
 
-Gauss-Newton steps within the joint limits. Where the legs cannot reach, the height gives way first.
+Gauss-Newton steps within the joint limits. Where the legs cannot reach, the height gives way first; where an
+ankle cannot bend, the heel rises.
 """
 
 import math
@@ -18,11 +19,12 @@ from zmptrack_ros.robot.tree import LINKS, ROOT
 PELVIS = 2  # the row of goals after the feet. Its position is the centre of mass's.
 
 # Weights, per m² or rad².
-FOOT, FOOT_ROTATION, PELVIS_ROTATION, BALANCE, HEIGHT, DAMPING = 100.0, 1.0, 1.0, 100.0, 3.0, 1e-3
+FOOT, FOOT_ROTATION, PELVIS_ROTATION, BALANCE, HEIGHT, DAMPING = 100.0, 0.005, 1.0, 100.0, 3.0, 5e-5
 
 LIMBS = layout(
     ("link", np.int64, 3),  # of each foot and the pelvis
-    ("sole", np.float64, (2, 3)),  # in its link
+    ("toe", np.float64, (2, 3)),  # in its link
+    ("toe_ahead", np.float64),  # of the foot's position
     ("level_axes", np.float64, (3, 3, 3)),  # each link's, when its part is level and faces x
     ("low", np.float64, LINKS),
     ("high", np.float64, LINKS),
@@ -62,10 +64,12 @@ def _pull_part(tree: Record, limbs: Record, pose: Record, qp: Record, part: int,
         store(limbs.slope, joint, angular(load6(pose.screw, joint)))
     _add_error(limbs, qp, chain, turn, (PELVIS_ROTATION if part == PELVIS else FOOT_ROTATION) * ones)
     if part != PELVIS:
-        point = point_on(pose, link, load3(limbs.sole, part))
+        point = point_on(pose, link, load3(limbs.toe, part))
         for joint in chain:
             store(limbs.slope, joint, point_slope(pose, joint, point))
-        _add_error(limbs, qp, chain, point - load3(goal, 0), FOOT * ones)
+        _add_error(
+            limbs, qp, chain, point - load3(goal, 0) - _oriented(goal, vector((limbs.toe_ahead, 0, 0))), FOOT * ones
+        )
 
 
 @inline

@@ -1,4 +1,4 @@
-"""A course that follows a velocity command."""
+"""Footholds from a velocity command."""
 
 import math
 from collections import deque
@@ -52,16 +52,15 @@ class Joystick:
             self._trim[:2] = np.clip(self._trim[:2] + change, -MOST_TRIM, MOST_TRIM)
 
     def first_side(self) -> int | None:
+        """The foot to set off with, or None to stand."""
         if not self.velocity.any():
             return None
         return RIGHT if (self.velocity[1] or self.velocity[2]) < 0 else LEFT
 
     def ahead(self, stance: Floats, side: int, count: int) -> list[Floats]:
+        """The next footholds, the first of which is for the foot of `side`."""
         poses = [stance]
         for step in range(side, side + count):
             parameters = parameters_for(self.velocity + self._trim, step % 2, self.style)
             poses.append(next_foothold(poses[-1], step % 2, *parameters))
         return poses[1:]
-
-    def landed(self) -> None:
-        """A velocity does not depend on where the last step went."""

@@ -41,3 +41,8 @@ def angles_of(rotation: Floats) -> tuple[float, float, float]:
 def corners(pose: Floats, box: Floats) -> Floats:
     """x and y, anticlockwise, of a box that is given in a pose's heading as its lowest and highest x and y."""
     return pose[:2] + box[[[0, 0], [1, 0], [1, 1], [0, 1]], [0, 1]] @ heading(pose[YAW]).T
+
+
+def wrapped(angles: Floats) -> Floats:
+    """Between −π and π."""
+    return (angles + np.pi) % (2 * np.pi) - np.pi

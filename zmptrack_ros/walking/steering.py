@@ -1,7 +1,6 @@
-"""A gait that is planned as it goes: from a course of footholds and the measured state."""
+"""A gait that is planned as it goes: from a velocity command and the measured state."""
 
 from dataclasses import replace
-from typing import Protocol
 
 import numpy as np
 
@@ -9,8 +8,9 @@ from zmptrack_ros.arrays import Floats
 from zmptrack_ros.walking.biped import Biped
 from zmptrack_ros.walking.footsteps import Footsteps
 from zmptrack_ros.walking.generators.harada import from_position
+from zmptrack_ros.walking.joystick import Joystick
 from zmptrack_ros.walking.placement import Placement, Plan
-from zmptrack_ros.walking.poses import LEFT, RIGHT, YAW, Z, heading
+from zmptrack_ros.walking.poses import LEFT, RIGHT, YAW, Z, heading, wrapped
 from zmptrack_ros.walking.swing import progress
 from zmptrack_ros.walking.timeline import Timeline, eased
 
@@ -20,29 +20,16 @@ HASTE = 3.0  # the cost per s² by which steps are cut short
 SOONEST = 0.08  # s; a landing is not brought nearer than this
 HURRIED_LIFT = 0.02  # s from losing balance until a foot leaves
 SETTLING = 0.5  # s in which a standing robot's ZMP returns to the middle
-LEASH = np.array([[0.02, 0.01], [0.1, 0.05]])  # in x and y: m, then m/s
+LEASH = np.array([[0.04, 0.02], [0.2, 0.1]])  # in x and y: m, then m/s
 YAW_LEASH = 0.15  # rad by which the planned heading of a foot may differ from the measured one
 # Shares of the ankle's reach within which the capture point lets the robot stop, and lets it stay standing.
 STOP_WITHIN, STAND_WITHIN = 0.7, 1.5
 
 
-class Course(Protocol):
-    """Where the walker is meant to go."""
-
-    def first_side(self) -> int | None:
-        """The foot to set off with, or None to stand."""
-
-    def ahead(self, stance: Floats, side: int, count: int) -> list[Floats]:
-        """The next footholds, the first of which is for the foot of `side`."""
-
-    def landed(self) -> None:
-        """The first of those has been taken."""
-
-
 class Steering:
-    def __init__(self, biped: Biped, course: Course, feet: Floats, catches: bool = True) -> None:
-        """`feet` are the poses of a stand. Without `catches`, a standing robot does not step to keep its balance."""
-        self.biped, self.course, self.catches, self.feet = biped, course, catches, feet.copy()
+    def __init__(self, biped: Biped, joystick: Joystick, feet: Floats) -> None:
+        """`feet` are the poses of a stand."""
+        self.biped, self.joystick, self.feet = biped, joystick, feet.copy()
         self.placement = Placement(biped)
         self.plan: Plan | None = None  # None while standing
         self.steps = 0
@@ -61,7 +48,7 @@ class Steering:
         supports = eased(timeline.knots, self.placement.supports(timeline.footsteps.poses[:, :2], plan.shift))
         path, speed = from_position(self.placement.pendulum, supports, times, time, position)
         self._expected, poses = (times, np.hstack([path, speed])), timeline.feet(times)
-        return poses, self._com(path, poses, 0.0), timeline.yaw(times)
+        return poses, self._com(path, poses), timeline.yaw(times)
 
     def _believe(self, time: float, measured: Floats) -> Floats:
         """The planned state, dragged along by the measured one on a leash.
@@ -74,10 +61,10 @@ class Steering:
         error = np.reshape([np.interp(time, times, column) for column in states.T], (2, 2)) - measured
         return measured + np.clip(error @ frame, -LEASH, LEASH) @ frame.T
 
-    def _com(self, path: Floats, feet: Floats, floor: Floats | float) -> Floats:
+    def _com(self, path: Floats, feet: Floats) -> Floats:
         share = self.placement.share
         level = (path + share * feet[..., :2].sum(axis=1)) / (1 + 2 * share)
-        return np.column_stack([level, np.zeros(len(path)) + floor + self.biped.pendulum.height])
+        return np.column_stack([level, np.full(len(path), self.biped.pendulum.height)])
 
     def _stand(self, time: float, position: Floats, rate: Floats, times: Floats) -> tuple[Floats, Floats, Floats]:
         middle, pendulum = self.feet.mean(axis=0), self.placement.pendulum
@@ -87,16 +74,16 @@ class Steering:
         size = (rate + offset / pendulum.time_constant) / speed[-1]
         path = middle[:2] + size * path[:-1] + offset * np.exp((time - times) / pendulum.time_constant)[:, None]
         feet = np.tile(self.feet, (len(times), 1, 1))
-        return feet, self._com(path, feet, middle[Z]), np.full(len(times), middle[YAW])
+        return feet, self._com(path, feet), np.full(len(times), middle[YAW])
 
     def _advance(self, time: float, measured: Floats, capture_point: Floats) -> Timeline | None:
-        """The timeline that the course asks for from here, or None to stand."""
+        """The timeline that the command asks for from here, or None to stand."""
         style, last = self.biped.style, self.plan.timeline if self.plan else None
         if last is None:
             self._anchor(measured, LEFT, RIGHT)
-            if self.catches and not self._is_over_feet(capture_point, STAND_WITHIN):
+            if not self._is_over_feet(capture_point, STAND_WITHIN):
                 side, began, lift = self._catching_side(capture_point), time - HURRIED_LIFT, time + HURRIED_LIFT
-            elif (first := self.course.first_side()) is not None:
+            elif (first := self.joystick.first_side()) is not None:
                 side, began, lift = first, time, time + style.shift_time
             else:
                 return None
@@ -105,8 +92,7 @@ class Steering:
         if time >= landing:
             self.feet[side], self.steps = last.footsteps.poses[2], self.steps + 1
             self._anchor(measured, LEFT, RIGHT)
-            self.course.landed()
-            if self.course.first_side() is None and self._may_stop(capture_point):
+            if self.joystick.first_side() is None and self._may_stop(capture_point):
                 return None
             lift = max(last.lifts[1], time)
             return self._timeline(1 - side, landing, lift, lift + style.step_time - style.double_support)
@@ -116,11 +102,11 @@ class Steering:
     def _anchor(self, measured: Floats, *sides: int) -> None:
         for side in sides:
             foot = self.feet[side]
-            twist = (measured[side, YAW] - foot[YAW] + np.pi) % (2 * np.pi) - np.pi
+            twist = wrapped(measured[side, YAW] - foot[YAW])
             foot[:2], foot[YAW] = measured[side, :2], foot[YAW] + twist - np.clip(twist, -YAW_LEASH, YAW_LEASH)
 
     def _timeline(self, side: int, began: float, lift: float, landing: float) -> Timeline:
-        poses = np.array([self.feet[side], self.feet[1 - side], *self.course.ahead(self.feet[1 - side], side, STEPS)])
+        poses = np.array([self.feet[side], self.feet[1 - side], *self.joystick.ahead(self.feet[1 - side], side, STEPS)])
         return self._timed(Footsteps(poses, side), began, lift, landing, 1.0)
 
     def _timed(self, footsteps: Footsteps, began: float, lift: float, landing: float, pace: float) -> Timeline:

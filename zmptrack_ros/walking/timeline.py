@@ -64,6 +64,12 @@ class Timeline:
         feet[rows, 1 - swinging] = poses[step + 1]
         return feet
 
+    def footholds(self, times: Floats) -> Floats:
+        """The foothold that each foot is on, or is nearer to in its swing: (times, left and right, 6)."""
+        step, phase = self._phase(times)
+        swinging = ((self.footsteps.first + step) % 2)[:, None] == (0, 1)
+        return self.footsteps.poses[np.where(swinging, (step + 2 * (phase > 0.5))[:, None], step[:, None] + 1)]
+
     def grounded(self, times: Floats) -> Bools:
         """Whether each foot is down: (times, left and right)."""
         step, phase = self._phase(times)
