@@ -16,7 +16,25 @@
     <visual>
       <origin xyz="0 0 0" rpy="1.57079633 0 0" />
       <geometry>
-        <box size="0.14 0.14 0" />
+        <cylinder radius="0.07" length="0.14" />
+      </geometry>
+      <material name="f2801aff">
+        <color rgba="0.95 0.5 0.1 1" />
+      </material>
+    </visual>
+    <visual>
+      <origin xyz="0 0.07 0" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.07" />
+      </geometry>
+      <material name="f2801aff">
+        <color rgba="0.95 0.5 0.1 1" />
+      </material>
+    </visual>
+    <visual>
+      <origin xyz="0 -0.07 0" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.07" />
       </geometry>
       <material name="f2801aff">
         <color rgba="0.95 0.5 0.1 1" />
@@ -25,7 +43,25 @@
     <visual>
       <origin xyz="-0.01 0 -0.12" rpy="1.57079633 0 0" />
       <geometry>
-        <box size="0.12 0.12 0" />
+        <cylinder radius="0.06" length="0.12" />
+      </geometry>
+      <material name="f2801aff">
+        <color rgba="0.95 0.5 0.1 1" />
+      </material>
+    </visual>
+    <visual>
+      <origin xyz="-0.01 0.06 -0.12" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.06" />
+      </geometry>
+      <material name="f2801aff">
+        <color rgba="0.95 0.5 0.1 1" />
+      </material>
+    </visual>
+    <visual>
+      <origin xyz="-0.01 -0.06 -0.12" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.06" />
       </geometry>
       <material name="f2801aff">
         <color rgba="0.95 0.5 0.1 1" />
@@ -34,13 +70,37 @@
     <collision>
       <origin xyz="0 0 0" rpy="1.57079633 0 0" />
       <geometry>
-        <box size="0.14 0.14 0" />
+        <cylinder radius="0.07" length="0.14" />
+      </geometry>
+    </collision>
+    <collision>
+      <origin xyz="0 0.07 0" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.07" />
+      </geometry>
+    </collision>
+    <collision>
+      <origin xyz="0 -0.07 0" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.07" />
       </geometry>
     </collision>
     <collision>
       <origin xyz="-0.01 0 -0.12" rpy="1.57079633 0 0" />
       <geometry>
-        <box size="0.12 0.12 0" />
+        <cylinder radius="0.06" length="0.12" />
+      </geometry>
+    </collision>
+    <collision>
+      <origin xyz="-0.01 0.06 -0.12" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.06" />
+      </geometry>
+    </collision>
+    <collision>
+      <origin xyz="-0.01 -0.06 -0.12" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.06" />
       </geometry>
     </collision>
   </link>
@@ -103,7 +163,25 @@
     <visual>
       <origin xyz="0 0 0" rpy="1.57079633 0 0" />
       <geometry>
-        <box size="0.12 0.12 0" />
+        <cylinder radius="0.06" length="0.12" />
+      </geometry>
+      <material name="f2801aff">
+        <color rgba="0.95 0.5 0.1 1" />
+      </material>
+    </visual>
+    <visual>
+      <origin xyz="0 0.06 0" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.06" />
+      </geometry>
+      <material name="f2801aff">
+        <color rgba="0.95 0.5 0.1 1" />
+      </material>
+    </visual>
+    <visual>
+      <origin xyz="0 -0.06 0" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.06" />
       </geometry>
       <material name="f2801aff">
         <color rgba="0.95 0.5 0.1 1" />
@@ -112,7 +190,19 @@
     <collision>
       <origin xyz="0 0 0" rpy="1.57079633 0 0" />
       <geometry>
-        <box size="0.12 0.12 0" />
+        <cylinder radius="0.06" length="0.12" />
+      </geometry>
+    </collision>
+    <collision>
+      <origin xyz="0 0.06 0" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.06" />
+      </geometry>
+    </collision>
+    <collision>
+      <origin xyz="0 -0.06 0" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.06" />
       </geometry>
     </collision>
   </link>
@@ -139,7 +229,25 @@
     <visual>
       <origin xyz="-0.02 0 0" rpy="1.57079633 0 0" />
       <geometry>
-        <box size="0.18 0.14 0" />
+        <cylinder radius="0.09" length="0.14" />
+      </geometry>
+      <material name="f2801aff">
+        <color rgba="0.95 0.5 0.1 1" />
+      </material>
+    </visual>
+    <visual>
+      <origin xyz="-0.02 0.07 0" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.09" />
+      </geometry>
+      <material name="f2801aff">
+        <color rgba="0.95 0.5 0.1 1" />
+      </material>
+    </visual>
+    <visual>
+      <origin xyz="-0.02 -0.07 0" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.09" />
       </geometry>
       <material name="f2801aff">
         <color rgba="0.95 0.5 0.1 1" />
@@ -148,7 +256,19 @@
     <collision>
       <origin xyz="-0.02 0 0" rpy="1.57079633 0 0" />
       <geometry>
-        <box size="0.18 0.14 0" />
+        <cylinder radius="0.09" length="0.14" />
+      </geometry>
+    </collision>
+    <collision>
+      <origin xyz="-0.02 0.07 0" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.09" />
+      </geometry>
+    </collision>
+    <collision>
+      <origin xyz="-0.02 -0.07 0" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.09" />
       </geometry>
     </collision>
   </link>
@@ -187,7 +307,25 @@
     <visual>
       <origin xyz="0 0.005 -0.17" rpy="0.029403257 0 0" />
       <geometry>
-        <box size="0.12 0.340148 0" />
+        <cylinder radius="0.06" length="0.340148" />
+      </geometry>
+      <material name="f2801aff">
+        <color rgba="0.95 0.5 0.1 1" />
+      </material>
+    </visual>
+    <visual>
+      <origin xyz="0 0.010000009 -0.340000486" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.06" />
+      </geometry>
+      <material name="f2801aff">
+        <color rgba="0.95 0.5 0.1 1" />
+      </material>
+    </visual>
+    <visual>
+      <origin xyz="0 -9e-09 4.86e-07" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.06" />
       </geometry>
       <material name="f2801aff">
         <color rgba="0.95 0.5 0.1 1" />
@@ -196,7 +334,19 @@
     <collision>
       <origin xyz="0 0.005 -0.17" rpy="0.029403257 0 0" />
       <geometry>
-        <box size="0.12 0.340148 0" />
+        <cylinder radius="0.06" length="0.340148" />
+      </geometry>
+    </collision>
+    <collision>
+      <origin xyz="0 0.010000009 -0.340000486" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.06" />
+      </geometry>
+    </collision>
+    <collision>
+      <origin xyz="0 -9e-09 4.86e-07" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.06" />
       </geometry>
     </collision>
   </link>
@@ -223,7 +373,25 @@
     <visual>
       <origin xyz="0 0 -0.15" rpy="0 0 0" />
       <geometry>
-        <box size="0.098 0.3 0" />
+        <cylinder radius="0.049" length="0.3" />
+      </geometry>
+      <material name="f2801aff">
+        <color rgba="0.95 0.5 0.1 1" />
+      </material>
+    </visual>
+    <visual>
+      <origin xyz="0 0 -0.3" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.049" />
+      </geometry>
+      <material name="f2801aff">
+        <color rgba="0.95 0.5 0.1 1" />
+      </material>
+    </visual>
+    <visual>
+      <origin xyz="0 0 0" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.049" />
       </geometry>
       <material name="f2801aff">
         <color rgba="0.95 0.5 0.1 1" />
@@ -232,7 +400,19 @@
     <collision>
       <origin xyz="0 0 -0.15" rpy="0 0 0" />
       <geometry>
-        <box size="0.098 0.3 0" />
+        <cylinder radius="0.049" length="0.3" />
+      </geometry>
+    </collision>
+    <collision>
+      <origin xyz="0 0 -0.3" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.049" />
+      </geometry>
+    </collision>
+    <collision>
+      <origin xyz="0 0 0" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.049" />
       </geometry>
     </collision>
   </link>
@@ -268,7 +448,25 @@
     <visual>
       <origin xyz="0.035 -0.02 0" rpy="-1.57079908 -1.47584461 1.47584735" />
       <geometry>
-        <box size="0.054 0.21095 0" />
+        <cylinder radius="0.027" length="0.21095" />
+      </geometry>
+      <material name="f2801aff">
+        <color rgba="0.95 0.5 0.1 1" />
+      </material>
+    </visual>
+    <visual>
+      <origin xyz="0.139999885 -0.02999999 2.8e-08" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.027" />
+      </geometry>
+      <material name="f2801aff">
+        <color rgba="0.95 0.5 0.1 1" />
+      </material>
+    </visual>
+    <visual>
+      <origin xyz="-0.069999885 -0.01000001 -2.8e-08" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.027" />
       </geometry>
       <material name="f2801aff">
         <color rgba="0.95 0.5 0.1 1" />
@@ -277,7 +475,25 @@
     <visual>
       <origin xyz="0.035 0.02 0" rpy="1.57079908 -1.47584461 -1.47584735" />
       <geometry>
-        <box size="0.054 0.21095 0" />
+        <cylinder radius="0.027" length="0.21095" />
+      </geometry>
+      <material name="f2801aff">
+        <color rgba="0.95 0.5 0.1 1" />
+      </material>
+    </visual>
+    <visual>
+      <origin xyz="0.139999885 0.02999999 2.8e-08" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.027" />
+      </geometry>
+      <material name="f2801aff">
+        <color rgba="0.95 0.5 0.1 1" />
+      </material>
+    </visual>
+    <visual>
+      <origin xyz="-0.069999885 0.01000001 -2.8e-08" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.027" />
       </geometry>
       <material name="f2801aff">
         <color rgba="0.95 0.5 0.1 1" />
@@ -286,13 +502,37 @@
     <collision>
       <origin xyz="0.035 -0.02 0" rpy="-1.57079908 -1.47584461 1.47584735" />
       <geometry>
-        <box size="0.054 0.21095 0" />
+        <cylinder radius="0.027" length="0.21095" />
+      </geometry>
+    </collision>
+    <collision>
+      <origin xyz="0.139999885 -0.02999999 2.8e-08" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.027" />
+      </geometry>
+    </collision>
+    <collision>
+      <origin xyz="-0.069999885 -0.01000001 -2.8e-08" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.027" />
       </geometry>
     </collision>
     <collision>
       <origin xyz="0.035 0.02 0" rpy="1.57079908 -1.47584461 -1.47584735" />
       <geometry>
-        <box size="0.054 0.21095 0" />
+        <cylinder radius="0.027" length="0.21095" />
+      </geometry>
+    </collision>
+    <collision>
+      <origin xyz="0.139999885 0.02999999 2.8e-08" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.027" />
+      </geometry>
+    </collision>
+    <collision>
+      <origin xyz="-0.069999885 0.01000001 -2.8e-08" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.027" />
       </geometry>
     </collision>
   </link>
@@ -331,7 +571,25 @@
     <visual>
       <origin xyz="0 -0.005 -0.17" rpy="-0.029403257 0 0" />
       <geometry>
-        <box size="0.12 0.340148 0" />
+        <cylinder radius="0.06" length="0.340148" />
+      </geometry>
+      <material name="f2801aff">
+        <color rgba="0.95 0.5 0.1 1" />
+      </material>
+    </visual>
+    <visual>
+      <origin xyz="0 -0.010000009 -0.340000486" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.06" />
+      </geometry>
+      <material name="f2801aff">
+        <color rgba="0.95 0.5 0.1 1" />
+      </material>
+    </visual>
+    <visual>
+      <origin xyz="0 9e-09 4.86e-07" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.06" />
       </geometry>
       <material name="f2801aff">
         <color rgba="0.95 0.5 0.1 1" />
@@ -340,7 +598,19 @@
     <collision>
       <origin xyz="0 -0.005 -0.17" rpy="-0.029403257 0 0" />
       <geometry>
-        <box size="0.12 0.340148 0" />
+        <cylinder radius="0.06" length="0.340148" />
+      </geometry>
+    </collision>
+    <collision>
+      <origin xyz="0 -0.010000009 -0.340000486" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.06" />
+      </geometry>
+    </collision>
+    <collision>
+      <origin xyz="0 9e-09 4.86e-07" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.06" />
       </geometry>
     </collision>
   </link>
@@ -367,7 +637,25 @@
     <visual>
       <origin xyz="0 0 -0.15" rpy="0 0 0" />
       <geometry>
-        <box size="0.098 0.3 0" />
+        <cylinder radius="0.049" length="0.3" />
+      </geometry>
+      <material name="f2801aff">
+        <color rgba="0.95 0.5 0.1 1" />
+      </material>
+    </visual>
+    <visual>
+      <origin xyz="0 0 -0.3" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.049" />
+      </geometry>
+      <material name="f2801aff">
+        <color rgba="0.95 0.5 0.1 1" />
+      </material>
+    </visual>
+    <visual>
+      <origin xyz="0 0 0" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.049" />
       </geometry>
       <material name="f2801aff">
         <color rgba="0.95 0.5 0.1 1" />
@@ -376,7 +664,19 @@
     <collision>
       <origin xyz="0 0 -0.15" rpy="0 0 0" />
       <geometry>
-        <box size="0.098 0.3 0" />
+        <cylinder radius="0.049" length="0.3" />
+      </geometry>
+    </collision>
+    <collision>
+      <origin xyz="0 0 -0.3" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.049" />
+      </geometry>
+    </collision>
+    <collision>
+      <origin xyz="0 0 0" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.049" />
       </geometry>
     </collision>
   </link>
@@ -412,7 +712,25 @@
     <visual>
       <origin xyz="0.035 0.02 0" rpy="1.57079908 -1.47584461 -1.47584735" />
       <geometry>
-        <box size="0.054 0.21095 0" />
+        <cylinder radius="0.027" length="0.21095" />
+      </geometry>
+      <material name="f2801aff">
+        <color rgba="0.95 0.5 0.1 1" />
+      </material>
+    </visual>
+    <visual>
+      <origin xyz="0.139999885 0.02999999 2.8e-08" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.027" />
+      </geometry>
+      <material name="f2801aff">
+        <color rgba="0.95 0.5 0.1 1" />
+      </material>
+    </visual>
+    <visual>
+      <origin xyz="-0.069999885 0.01000001 -2.8e-08" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.027" />
       </geometry>
       <material name="f2801aff">
         <color rgba="0.95 0.5 0.1 1" />
@@ -421,7 +739,25 @@
     <visual>
       <origin xyz="0.035 -0.02 0" rpy="-1.57079908 -1.47584461 1.47584735" />
       <geometry>
-        <box size="0.054 0.21095 0" />
+        <cylinder radius="0.027" length="0.21095" />
+      </geometry>
+      <material name="f2801aff">
+        <color rgba="0.95 0.5 0.1 1" />
+      </material>
+    </visual>
+    <visual>
+      <origin xyz="0.139999885 -0.02999999 2.8e-08" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.027" />
+      </geometry>
+      <material name="f2801aff">
+        <color rgba="0.95 0.5 0.1 1" />
+      </material>
+    </visual>
+    <visual>
+      <origin xyz="-0.069999885 -0.01000001 -2.8e-08" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.027" />
       </geometry>
       <material name="f2801aff">
         <color rgba="0.95 0.5 0.1 1" />
@@ -430,13 +766,37 @@
     <collision>
       <origin xyz="0.035 0.02 0" rpy="1.57079908 -1.47584461 -1.47584735" />
       <geometry>
-        <box size="0.054 0.21095 0" />
+        <cylinder radius="0.027" length="0.21095" />
+      </geometry>
+    </collision>
+    <collision>
+      <origin xyz="0.139999885 0.02999999 2.8e-08" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.027" />
+      </geometry>
+    </collision>
+    <collision>
+      <origin xyz="-0.069999885 0.01000001 -2.8e-08" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.027" />
       </geometry>
     </collision>
     <collision>
       <origin xyz="0.035 -0.02 0" rpy="-1.57079908 -1.47584461 1.47584735" />
       <geometry>
-        <box size="0.054 0.21095 0" />
+        <cylinder radius="0.027" length="0.21095" />
+      </geometry>
+    </collision>
+    <collision>
+      <origin xyz="0.139999885 -0.02999999 2.8e-08" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.027" />
+      </geometry>
+    </collision>
+    <collision>
+      <origin xyz="-0.069999885 -0.01000001 -2.8e-08" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.027" />
       </geometry>
     </collision>
   </link>
@@ -466,7 +826,25 @@
     <visual>
       <origin xyz="0.08 -0.08 -0.08" rpy="-0.785399111 -0.615480155 0.261799935" />
       <geometry>
-        <box size="0.08 0.277128 0" />
+        <cylinder radius="0.04" length="0.277128" />
+      </geometry>
+      <material name="f2801aff">
+        <color rgba="0.95 0.5 0.1 1" />
+      </material>
+    </visual>
+    <visual>
+      <origin xyz="0.160000013 -0.160000013 -0.159999862" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.04" />
+      </geometry>
+      <material name="f2801aff">
+        <color rgba="0.95 0.5 0.1 1" />
+      </material>
+    </visual>
+    <visual>
+      <origin xyz="-1.3e-08 1.3e-08 -1.38e-07" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.04" />
       </geometry>
       <material name="f2801aff">
         <color rgba="0.95 0.5 0.1 1" />
@@ -475,7 +853,19 @@
     <collision>
       <origin xyz="0.08 -0.08 -0.08" rpy="-0.785399111 -0.615480155 0.261799935" />
       <geometry>
-        <box size="0.08 0.277128 0" />
+        <cylinder radius="0.04" length="0.277128" />
+      </geometry>
+    </collision>
+    <collision>
+      <origin xyz="0.160000013 -0.160000013 -0.159999862" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.04" />
+      </geometry>
+    </collision>
+    <collision>
+      <origin xyz="-1.3e-08 1.3e-08 -1.38e-07" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.04" />
       </geometry>
     </collision>
   </link>
@@ -496,7 +886,25 @@
     <visual>
       <origin xyz="0.09 0.09 0.09" rpy="2.35619415 -0.615479867 -1.30899674" />
       <geometry>
-        <box size="0.062 0.277128 0" />
+        <cylinder radius="0.031" length="0.277128" />
+      </geometry>
+      <material name="f2801aff">
+        <color rgba="0.95 0.5 0.1 1" />
+      </material>
+    </visual>
+    <visual>
+      <origin xyz="0.169999981 0.169999981 0.169999927" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.031" />
+      </geometry>
+      <material name="f2801aff">
+        <color rgba="0.95 0.5 0.1 1" />
+      </material>
+    </visual>
+    <visual>
+      <origin xyz="0.010000019 0.010000019 0.010000073" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.031" />
       </geometry>
       <material name="f2801aff">
         <color rgba="0.95 0.5 0.1 1" />
@@ -505,7 +913,19 @@
     <collision>
       <origin xyz="0.09 0.09 0.09" rpy="2.35619415 -0.615479867 -1.30899674" />
       <geometry>
-        <box size="0.062 0.277128 0" />
+        <cylinder radius="0.031" length="0.277128" />
+      </geometry>
+    </collision>
+    <collision>
+      <origin xyz="0.169999981 0.169999981 0.169999927" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.031" />
+      </geometry>
+    </collision>
+    <collision>
+      <origin xyz="0.010000019 0.010000019 0.010000073" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.031" />
       </geometry>
     </collision>
   </link>
@@ -562,7 +982,25 @@
     <visual>
       <origin xyz="0.08 0.08 -0.08" rpy="0.785399111 -0.615480155 -0.261799935" />
       <geometry>
-        <box size="0.08 0.277128 0" />
+        <cylinder radius="0.04" length="0.277128" />
+      </geometry>
+      <material name="f2801aff">
+        <color rgba="0.95 0.5 0.1 1" />
+      </material>
+    </visual>
+    <visual>
+      <origin xyz="0.160000013 0.160000013 -0.159999862" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.04" />
+      </geometry>
+      <material name="f2801aff">
+        <color rgba="0.95 0.5 0.1 1" />
+      </material>
+    </visual>
+    <visual>
+      <origin xyz="-1.3e-08 -1.3e-08 -1.38e-07" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.04" />
       </geometry>
       <material name="f2801aff">
         <color rgba="0.95 0.5 0.1 1" />
@@ -571,7 +1009,19 @@
     <collision>
       <origin xyz="0.08 0.08 -0.08" rpy="0.785399111 -0.615480155 -0.261799935" />
       <geometry>
-        <box size="0.08 0.277128 0" />
+        <cylinder radius="0.04" length="0.277128" />
+      </geometry>
+    </collision>
+    <collision>
+      <origin xyz="0.160000013 0.160000013 -0.159999862" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.04" />
+      </geometry>
+    </collision>
+    <collision>
+      <origin xyz="-1.3e-08 -1.3e-08 -1.38e-07" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.04" />
       </geometry>
     </collision>
   </link>
@@ -592,7 +1042,25 @@
     <visual>
       <origin xyz="0.09 -0.09 0.09" rpy="-2.35619415 -0.615479867 1.30899674" />
       <geometry>
-        <box size="0.062 0.277128 0" />
+        <cylinder radius="0.031" length="0.277128" />
+      </geometry>
+      <material name="f2801aff">
+        <color rgba="0.95 0.5 0.1 1" />
+      </material>
+    </visual>
+    <visual>
+      <origin xyz="0.169999981 -0.169999981 0.169999927" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.031" />
+      </geometry>
+      <material name="f2801aff">
+        <color rgba="0.95 0.5 0.1 1" />
+      </material>
+    </visual>
+    <visual>
+      <origin xyz="0.010000019 -0.010000019 0.010000073" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.031" />
       </geometry>
       <material name="f2801aff">
         <color rgba="0.95 0.5 0.1 1" />
@@ -601,7 +1069,19 @@
     <collision>
       <origin xyz="0.09 -0.09 0.09" rpy="-2.35619415 -0.615479867 1.30899674" />
       <geometry>
-        <box size="0.062 0.277128 0" />
+        <cylinder radius="0.031" length="0.277128" />
+      </geometry>
+    </collision>
+    <collision>
+      <origin xyz="0.169999981 -0.169999981 0.169999927" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.031" />
+      </geometry>
+    </collision>
+    <collision>
+      <origin xyz="0.010000019 -0.010000019 0.010000073" rpy="0 0 0" />
+      <geometry>
+        <sphere radius="0.031" />
       </geometry>
     </collision>
   </link>

@@ -1,6 +1,6 @@
 """A node's status, on `diagnostics` and, when it changes, in the log."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rclpy.node import Node
@@ -33,3 +33,7 @@ class Reporter:
         message = DiagnosticArray(status=[status])
         message.header.stamp = self._node.get_clock().now().to_msg()
         self._publisher.publish(message)
+
+    def publish_first(self, states: Iterable[tuple[object, bytes, str]], values: Mapping[str, object]) -> None:
+        """Each state is a condition, a level and a text. The first whose condition holds is published."""
+        self.publish(*next((level, text) for holds, level, text in states if holds), values)

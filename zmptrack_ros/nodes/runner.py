@@ -33,7 +33,7 @@ def run(module: str, class_name: str) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, on cores that other nodes need
 
     import rclpy
-    from rclpy.executors import SingleThreadedExecutor
+    from rclpy.experimental import EventsExecutor
     from rclpy.signals import SignalHandlerOptions
 
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
@@ -42,7 +42,7 @@ def run(module: str, class_name: str) -> None:
     except InputError as error:
         print(f"zmptrack: {error}", file=sys.stderr)
         sys.exit(BAD_INPUT)
-    executor = SingleThreadedExecutor()
+    executor = EventsExecutor()
     executor.add_node(node)
     gc.collect()
     gc.freeze()  # a full collection over Numba's objects would take many ticks

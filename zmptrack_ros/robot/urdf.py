@@ -15,10 +15,11 @@ from scipy.spatial.transform import Rotation
 
 from zmptrack_ros.arrays import Floats
 from zmptrack_ros.errors import InputError
+from zmptrack_ros.robot.adjustments import by_joint
 from zmptrack_ros.robot.robot import Robot
 
 BASE_LINK = "base_link"  # at the root body, and massless, as KDL wants of a root
-SPEED_LIMIT = 50.0  # rad/s; URDF requires one, and MJCF has none
+SPEED_LIMIT = 50.0  # rad/s; URDF requires one, and a description need not give it
 _HIDDEN_GROUPS = 3  # MuJoCo draws the geom groups below this one
 _ZERO, _UNTURNED = np.zeros(3), Rotation.identity()
 
@@ -69,7 +70,8 @@ def _add_joints(urdf: Element, robot: Robot, body: int) -> None:
         joint = _add_joint(urdf, hinge.name, kind, parent, child, position, rotation)
         SubElement(joint, "axis", xyz=_text(*hinge.axis))
         bounds = {"lower": _text(hinge.range[0]), "upper": _text(hinge.range[1])} if hinge.limited[0] else {}
-        SubElement(joint, "limit", bounds, effort=_text(robot.torque_limits[index - 1]), velocity=_text(SPEED_LIMIT))
+        speed = by_joint(robot.description.speed_limits, robot.joint_names).get(hinge.name, SPEED_LIMIT)
+        SubElement(joint, "limit", bounds, effort=_text(robot.torque_limits[index - 1]), velocity=_text(speed))
         SubElement(joint, "dynamics", damping=_text(hinge.damping[0]), friction=_text(hinge.frictionloss[0]))
         if child == name:
             return
@@ -95,7 +97,7 @@ def _mesh_shapes(robot: Robot, geom: int, position: Floats, rotation: Rotation) 
 
 def _shapes(robot: Robot, geom: int) -> Iterator[Shape]:
     model, kinds = robot.model, mujoco.mjtGeom
-    kind, size = model.geom_type[geom], model.geom_size[geom]
+    kind, size = kinds(model.geom_type[geom]), model.geom_size[geom]
     position, rotation = model.geom_pos[geom], _rotation(model.geom_quat[geom])
     if kind == kinds.mjGEOM_MESH:
         yield from _mesh_shapes(robot, geom, position, rotation)

@@ -1,0 +1,69 @@
+"""hardware.launch.py on the real controller manager and controllers."""
+
+import numpy as np
+import pytest
+import yaml
+
+pytest.importorskip("rclpy")
+pytest.importorskip("controller_manager")
+
+from chain import Chain
+from control_msgs.msg import DynamicInterfaceGroupValues
+from stack import ROOT, Stack
+
+from zmptrack_ros.evaluation.bag import read_bag
+from zmptrack_ros.evaluation.metrics import measure
+from zmptrack_ros.nodes.messages import NEWEST
+
+
+def save(path, entries):
+    path.write_text(yaml.safe_dump(entries))
+    return path
+
+
+def test_a_rewired_robot_waits_for_the_enable_walks_and_leaves_a_bag(robot, tmp_path):
+    joints = {
+        name: {"name": f"motor_{20 - index}", "sign": (-1) ** index, "offset": 0.1 * index}
+        for index, name in enumerate(robot.joint_names)
+    }
+    wiring = save(tmp_path / "wiring.yaml", {"joints": joints, "imu": {"xyz": [0.05, 0, -0.1], "rpy": [3.14, 0, 1.57]}})
+    options = {"motion": "walk", "window": "1:3", "lockstep": True, "record": tmp_path / "bag"}
+    with Chain(robot, wiring=wiring, **options) as chain:
+        chain.wait_for("supervisor", "ready to enable")
+        chain.wait(lambda: chain.node.count_subscribers("ground_truth/joint_states") and len(chain.commands) > 50)
+        assert not any(command.torque.any() for command in list(chain.commands))
+        chain.enable()
+        chain.run_for(0.6)
+        chain.play()
+        assert chain.mode == "enabled", chain.status("supervisor")
+        assert chain.launched.interrupt() == 0
+        assert "Traceback" not in chain.launched.output
+        assert "process has died" not in chain.launched.output
+        assert not chain.bad_commands
+    reference, recording = read_bag(tmp_path / "bag", robot, chain.namespace)
+    assert "ground_truth" in reference.notes[0]
+    assert np.linalg.norm(recording.qpos[-1, :2] - recording.qpos[0, :2]) > 1.5
+    assert measure(robot, reference, recording).completed
+
+
+def test_a_controller_with_its_joints_out_of_order_is_never_activated(robot, tmp_path):
+    config = yaml.safe_load((ROOT / "config/controllers.yaml").read_text())
+    config["/**/effort_controller"]["ros__parameters"]["joints"].reverse()
+    with Chain(robot, controllers=save(tmp_path / "controllers.yaml", config)) as chain:
+        chain.wait_for("supervisor", "has elbow_left/effort in place 1, where the wiring has abdomen_z/effort")
+        assert not chain.call("supervisor/enable").success
+
+
+def test_drives_get_position_velocity_gains_and_torque(robot, tmp_path):
+    """ros2_control's mock hardware reports each command back as its state."""
+    wiring = save(tmp_path / "wiring.yaml", {"command": "drive", "joints": {"knee_left": {"kp": 40, "kd": 2}}})
+    limits = {"/**": {"ros__parameters": {"safety": {"timeout": 10.0, "max_age": 1.0, "ramp_time": 0.005}}}}
+    with Stack() as stack:
+        commands = stack.listen(DynamicInterfaceGroupValues, "hardware/drive_controller/commands", NEWEST)
+        stack.launch(
+            "hardware.launch.py",
+            plugin="mock_components/GenericSystem",
+            wiring=wiring,
+            params=save(tmp_path / "p.yaml", limits),
+        )
+        stack.wait_for("bridge", "the controllers are active")
