@@ -49,6 +49,8 @@ setup(
     ],
     extras_require={
         "dev": ["distributed", "import-linter", "mypy", "playwright", "pytest", "pytest-xdist", "ruff", "types-PyYAML"],
+        # Crocoddyl 3.2.1 crashes with pin 4.1, which it does not rule out.
+        "crocoddyl": ["crocoddyl==3.2.1", "pin==4.0.0"],
         "test": ["pytest"],
     },
     entry_points={

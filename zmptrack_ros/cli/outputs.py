@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from zmptrack_ros.cli.facts import writing
 from zmptrack_ros.cli.options import check_outputs
-from zmptrack_ros.errors import InputError
 from zmptrack_ros.view.video import FORMATS, check_suffix
 
 if TYPE_CHECKING:
@@ -38,10 +38,8 @@ class Outputs:
         check_outputs(*astuple(self), inputs=inputs)
 
     def write(self, result: "Result", progress: "Progress") -> None:
-        try:
+        with writing():
             self._write(result, progress)
-        except OSError as error:
-            raise InputError(f"cannot write the output: {' '.join(str(error).split())}") from error
         for path in filter(None, astuple(self)):
             progress.say(f"Wrote {path}")
 
