@@ -46,7 +46,7 @@ class Probe:
         count = len(self.rows(knot, linearise=True))
         found = np.zeros((count, self.stage.jacobian.shape[1]))
         if reach == Reach.ENTRY:
-            found[range(count), self.stage.entry[:count]] = 1
+            found[range(count), self.stage.entry[:count]] = self.stage.entry_scale[:count]
         else:
             found[:, : self.stage.columns] = self.stage.jacobian[:count, : self.stage.columns]
         return found[:, columns(self.robot)]

@@ -17,7 +17,7 @@ from zmptrack_ros.evaluation.metrics import Metrics, measure
 from zmptrack_ros.evaluation.recording import Recording
 from zmptrack_ros.evaluation.study import Row
 from zmptrack_ros.evaluation.trial import run_trial
-from zmptrack_ros.numerics.jit import _fingerprint
+from zmptrack_ros.numerics.jit import fingerprint
 from zmptrack_ros.planners.registry import find_planner
 from zmptrack_ros.reference.reference import Reference
 from zmptrack_ros.robot.description import Description
@@ -46,7 +46,7 @@ def _build(body: Body) -> Robot:
 
 
 def _source(code: Any) -> str:
-    return code.__qualname__ + _fingerprint(Path(inspect.getfile(code)))
+    return code.__qualname__ + fingerprint(Path(inspect.getfile(code)))
 
 
 def _describe(row: Row) -> list:

@@ -55,12 +55,12 @@ def layout(*fields: tuple) -> np.dtype:
 
 
 @cache
-def _fingerprint(source: Path) -> str:
+def fingerprint(source: Path) -> str:
     """A hash of a file and of all that it imports from this package."""
     text = source.read_text(encoding="utf-8")
     imported = re.findall(r"^from zmptrack_ros\.([\w.]+) import", text, re.MULTILINE)
     files = [_PACKAGE / f"{name.replace('.', '/')}.py" for name in imported]
-    below = "".join(_fingerprint(file) for file in files if file.exists())
+    below = "".join(fingerprint(file) for file in files if file.exists())
     return hashlib.sha256((text + below).encode()).hexdigest()[:16]
 
 
@@ -70,7 +70,7 @@ def _cache_for(function: Callable) -> Iterator[None]:
     root = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("zmptrack") / "kernels")
     config: Any = numba.config
     before = config.CACHE_DIR
-    config.CACHE_DIR = str(root / _fingerprint(Path(str(sys.modules[function.__module__].__file__))))
+    config.CACHE_DIR = str(root / fingerprint(Path(str(sys.modules[function.__module__].__file__))))
     try:
         yield
     finally:

@@ -99,7 +99,7 @@ def _solve_step(tree: Record, sweep: Record, knot: Record, hessian: Floats, regu
             qp.hessian[i, j] = qp.hessian[j, i] = hessian[u + i, u + j]
         qp.gradient[i], qp.low[i], qp.high[i] = hessian[u + i, u - 1], -1.0 - knot.control[i], 1.0 - knot.control[i]
         qp.side[i] = int(qp.high[i] < 1e-3 and qp.gradient[i] < 0.0) - int(qp.low[i] > -1e-3 and qp.gradient[i] > 0.0)
-    extra = regularisation * knot.span
+    extra = regularisation * tree.strength**2 * knot.span
     for _ in range(8):
         for i in range(qp.count):
             qp.hessian[i, i] += extra

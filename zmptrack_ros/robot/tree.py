@@ -41,6 +41,7 @@ TREE = layout(
     ("stiffness", np.float64, LINKS),
     ("spring_angle", np.float64, LINKS),
     ("torque_limit", np.float64, LINKS),
+    ("strength", np.float64),  # a leg's torque limits, summed, over weight × leg length; the humanoid's is 1
     ("low", np.float64, LINKS),
     ("high", np.float64, LINKS),
     # One-sided limits on joints and tendons: Σ gain × angle ≥ bound, the deeper link first.

@@ -114,6 +114,10 @@ def _add_keypoints(tree: Record, frames: _Frames, description: Description) -> N
         raise InputError(f"keypoint {KEYPOINTS[links.argmin()]} is not on a moving part of the robot")
     tree.keypoint_link, tree.keypoint_offset = links, frames.local(links, points)
     tree.pelvis_rotation = np.roll(Rotation.from_matrix(frames.rotation[links[0]].T).as_quat(), 1)
+    leg = [INDEX[f"left_{part}"] for part in ("hip", "knee", "heel")]
+    joints = np.setdiff1d(tree.chain[links[leg[-1]]], tree.chain[links[0]])
+    length = np.linalg.norm(np.diff(points[leg], axis=0), axis=1).sum()
+    tree.strength = tree.torque_limit[joints].sum() / (tree.subtree_mass[0] * tree.gravity * length)
 
 
 def _add_spheres(tree: Record, frames: _Frames, support_of_geom: Ints, floor: int) -> None:

@@ -30,8 +30,8 @@ COST = layout(
 @inline
 def _expand(cost: Record, stage: Record, row: int, weight: float, reach: int) -> None:
     if reach == Reach.ENTRY.value:
-        cost.gradient[0, stage.entry[row]] += weight * stage.value[row]
-        cost.hessian[stage.entry[row], stage.entry[row]] += weight
+        cost.gradient[0, stage.entry[row]] += weight * stage.entry_scale[row] * stage.value[row]
+        cost.hessian[stage.entry[row], stage.entry[row]] += weight * stage.entry_scale[row] ** 2
     else:
         add_row(cost.gradient, 0, weight * stage.value[row], stage.jacobian, row, stage.columns)
         scale_row(stage.jacobian, row, math.sqrt(weight), stage.columns)

@@ -35,6 +35,7 @@ STAGE = layout(
     ("value", np.float64, ROWS),
     ("jacobian", np.float32, (ROWS, WIDTH)),
     ("entry", np.int64, ROWS),
+    ("entry_scale", np.float64, ROWS),
 )
 
 
@@ -82,7 +83,7 @@ def add_slope(stage: Record, row: int, count: int, column: int, slope: Vec) -> N
 
 
 @inline
-def add_entry(stage: Record, value: float, column: int) -> None:
-    """Add a row whose only slope is a 1 in `column`."""
-    stage.value[stage.count], stage.entry[stage.count] = value, column
-    stage.count += 1
+def add_entry(stage: Record, value: float, column: int, scale: float) -> None:
+    """Add a row of scale × value, where the value's only slope is a 1 in `column`."""
+    row = stage.count
+    stage.value[row], stage.entry[row], stage.entry_scale[row], stage.count = scale * value, column, scale, row + 1

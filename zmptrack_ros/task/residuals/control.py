@@ -6,6 +6,6 @@ from zmptrack_ros.task.term import Reach, term
 
 @term(0.5, Reach.ENTRY, terminal=0.0)
 def control(tree: Record, knot: Record, target: Record, stage: Record) -> None:
-    """Each torque, as a share of its limit."""
+    """Each torque, as a share of its limit, times the robot's strength."""
     for joint in range(tree.nv - 6):
-        add_entry(stage, knot.control[joint], 2 * stride(tree) + joint)
+        add_entry(stage, knot.control[joint], 2 * stride(tree) + joint, tree.strength)

@@ -7,4 +7,4 @@ from zmptrack_ros.task.term import Reach, term
 def posture(tree: Record, knot: Record, target: Record, stage: Record) -> None:
     """Each joint's angle less the reference posture's (rad)."""
     for link in range(6, tree.nv):
-        add_entry(stage, knot.qpos[link + 1] - target.posture[link - 6], link)
+        add_entry(stage, knot.qpos[link + 1] - target.posture[link - 6], link, 1.0)

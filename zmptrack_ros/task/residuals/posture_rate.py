@@ -8,4 +8,4 @@ from zmptrack_ros.task.term import Reach, term
 def posture_rate(tree: Record, knot: Record, target: Record, stage: Record) -> None:
     """Each joint's speed less the reference posture's (rad/s)."""
     for link in range(6, tree.nv):
-        add_entry(stage, knot.qvel[link] - target.posture_rate[link - 6], stride(tree) + link)
+        add_entry(stage, knot.qvel[link] - target.posture_rate[link - 6], stride(tree) + link, 1.0)
