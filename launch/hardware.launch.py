@@ -7,12 +7,12 @@ from tempfile import TemporaryDirectory
 import xacro
 import yaml
 from ament_index_python import get_package_prefix, get_package_share_path
+from launch import Action, LaunchContext, LaunchDescription
 from launch.actions import OpaqueFunction, RegisterEventHandler
 from launch.event_handlers import OnProcessStart, OnShutdown
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
-from launch import Action, LaunchContext, LaunchDescription
 from zmptrack_ros.errors import InputError
 from zmptrack_ros.nodes import launching
 
@@ -30,7 +30,7 @@ ARGUMENTS = {
 }
 RECORDED = (*launching.RECORDED, "safe_torques", "mode", "hardware/fault", "ground_truth/joint_states")
 RESPAWN = {"respawn": True, "respawn_delay": 0.5}
-TIMEOUT, LOCKSTEP_TIMEOUT = 0.015, 2.0  # s; the supervisor's watchdog runs on the wall clock
+TIMEOUT, LOCKSTEP_TIMEOUT = 0.015, 1.0  # s; the supervisor's watchdog runs on the wall clock
 
 
 def files(context: LaunchContext, folder: Path) -> tuple[Path, Path]:
@@ -117,6 +117,7 @@ def processes(context: LaunchContext) -> list[Action]:
     if simulated and "drive_controller" in controller_names(config):
         raise InputError("the rig takes 'command: effort' only, since the topic-based plugin carries no gains")
     rig = wiring | pace | launching.given(context, noise=float, seed=int)
+    mpc = launching.given(context, delay=float) | ({"budget": LOCKSTEP_TIMEOUT} if lockstep else {})
     return [
         RegisterEventHandler(OnShutdown(on_shutdown=lambda *_: folder.cleanup())),
         *ros2_control(context, description, config, simulated),
@@ -125,7 +126,7 @@ def processes(context: LaunchContext) -> list[Action]:
         launching.stack_node(context, "estimator", wiring, **RESPAWN),
         launching.stack_node(context, "supervisor", guard, **RESPAWN),
         launching.reference_node(context, {"autoplay": False}, **RESPAWN),
-        launching.mpc_node(context, {"lockstep": lockstep, **launching.given(context, delay=float)}, **RESPAWN),
+        launching.mpc_node(context, mpc, **RESPAWN),
         launching.state_publisher(context, launching.robot_urdf(context), sim_time=simulated),
         *launching.rviz(context, sim_time=simulated),
         *launching.recorder(context, RECORDED),

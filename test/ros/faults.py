@@ -22,14 +22,21 @@ class Fault(NamedTuple):
     reaches_the_joints: bool = True  # with ros2_control or the robot gone, only the drives' own watchdog can act
     blind: bool = False  # no rates are known
 
+    @property
+    def relayed(self):
+        return isinstance(self.inject, Tampering)
 
-def tamper(topic, make):
-    """`make` gives a function from one message to those that arrive in its place."""
-    return lambda chain: chain.tampering.update({topic: make()})
+
+class Tampering(NamedTuple):
+    topic: str
+    make: Callable  # gives a function from one message to those that arrive in its place
+
+    def __call__(self, chain):
+        chain.tampering[self.topic] = self.make()
 
 
 def edit(topic, change):
-    return tamper(topic, lambda: lambda message: (change(message), [message])[1])
+    return Tampering(topic, lambda: lambda message: (change(message), [message])[1])
 
 
 def drop():
@@ -121,11 +128,11 @@ STOPPED = {
     "ros2_control_node": ("supervisor", "joints: nothing new", True, False),
 }
 FAULTS = {
-    "duplicate torques": Fault(tamper("torques", duplicate), *HARMLESS),
-    "duplicate joints": Fault(tamper(JOINTS, duplicate), *HARMLESS),
-    "reorder torques": Fault(tamper("torques", reorder), *HARMLESS),
-    "reorder joints": Fault(tamper(JOINTS, reorder), *HARMLESS),
-    "drop some torques": Fault(tamper("torques", drop_some), *HARMLESS),
+    "duplicate torques": Fault(Tampering("torques", duplicate), *HARMLESS),
+    "duplicate joints": Fault(Tampering(JOINTS, duplicate), *HARMLESS),
+    "reorder torques": Fault(Tampering("torques", reorder), *HARMLESS),
+    "reorder joints": Fault(Tampering(JOINTS, reorder), *HARMLESS),
+    "drop some torques": Fault(Tampering("torques", drop_some), *HARMLESS),
     "shuffle joints": Fault(edit(JOINTS, arrange(lambda order: order[1::2] + order[::2])), *HARMLESS),
     "add a joint": Fault(edit(JOINTS, add_joint), *HARMLESS),
     "oversize torques": Fault(edit("torques", put("data", 1e6)), "supervisor", "damping: "),
@@ -133,15 +140,15 @@ FAULTS = {
     "freeze reference": Fault(stop("freeze", "reference"), "mpc", "ran dry", False),
     "kill reference": Fault(stop("kill", "reference"), "mpc", "ran dry", False),
     "emergency stop": Fault(lambda chain: chain.button.publish(Bool(data=True)), "supervisor", "emergency stop"),
-    "drop torques": Fault(tamper("torques", drop), "supervisor", "MPC: nothing new"),
-    "delay torques": Fault(tamper("torques", delay), "supervisor", "MPC: "),
+    "drop torques": Fault(Tampering("torques", drop), "supervisor", "MPC: nothing new"),
+    "delay torques": Fault(Tampering("torques", delay), "supervisor", "MPC: "),
     "NaN torque": Fault(edit("torques", put("data", math.nan)), "supervisor", "MPC: a command is not finite"),
-    "drop joints": Fault(tamper(JOINTS, drop), "supervisor", "joints: nothing new", blind=True),
+    "drop joints": Fault(Tampering(JOINTS, drop), "supervisor", "joints: nothing new", blind=True),
     "lose a joint": Fault(edit(JOINTS, arrange(lambda order: order[1:])), "supervisor", "missing or not finite"),
     "NaN joint": Fault(edit(JOINTS, put("velocity", math.nan)), "supervisor", "missing or not finite"),
-    "freeze readings": Fault(tamper(JOINTS, freeze_values), "supervisor", "frozen", blind=True),
+    "freeze readings": Fault(Tampering(JOINTS, freeze_values), "supervisor", "frozen", blind=True),
     "clock jumps back": Fault(edit(JOINTS, turn_back), "supervisor", "the clock jumped back"),
-    "drop IMU": Fault(tamper("imu", drop), "estimator", "nothing new on imu"),
+    "drop IMU": Fault(Tampering("imu", drop), "estimator", "nothing new on imu"),
     "NaN IMU": Fault(edit("imu", lambda imu: setattr(imu.angular_velocity, "x", math.nan)), "estimator", "spin"),
     "switch the controller off": Fault(switch_off, "supervisor", "effort_controller is not active", True, False),
     "freeze rig": Fault(stop("freeze", "rig"), "supervisor", "joints: nothing new", True, False),

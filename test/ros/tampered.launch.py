@@ -1,11 +1,10 @@
 """hardware.launch.py, with three topics led through the test, which passes them on as `tampered/...`."""
 
+from launch import LaunchDescription
 from launch.actions import IncludeLaunchDescription
 from launch.substitutions import PathJoinSubstitution
 from launch_ros.actions import SetRemap
 from launch_ros.substitutions import FindPackageShare
-
-from launch import LaunchDescription
 
 READERS = (
     ("bridge", "hardware/joint_states"),

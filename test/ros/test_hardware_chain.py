@@ -1,5 +1,7 @@
 """hardware.launch.py on the real controller manager and controllers."""
 
+from xml.etree.ElementTree import SubElement, fromstring, tostring
+
 import numpy as np
 import pytest
 import yaml
@@ -8,12 +10,16 @@ pytest.importorskip("rclpy")
 pytest.importorskip("controller_manager")
 
 from chain import Chain
-from control_msgs.msg import DynamicInterfaceGroupValues
+from pal_statistics_msgs.msg import Statistics
+from rclpy.serialization import deserialize_message
 from stack import ROOT, Stack
 
+from zmptrack_ros.control.safety_limits import Envelope, Limits
 from zmptrack_ros.evaluation.bag import read_bag
 from zmptrack_ros.evaluation.metrics import measure
 from zmptrack_ros.nodes.messages import NEWEST
+from zmptrack_ros.robot.ros2_control import to_xacro
+from zmptrack_ros.robot.wiring import load_wiring
 
 
 def save(path, entries):
@@ -54,16 +60,26 @@ def test_a_controller_with_its_joints_out_of_order_is_never_activated(robot, tmp
         assert not chain.call("supervisor/enable").success
 
 
-def test_drives_get_position_velocity_gains_and_torque(robot, tmp_path):
-    """ros2_control's mock hardware reports each command back as its state."""
-    wiring = save(tmp_path / "wiring.yaml", {"command": "drive", "joints": {"knee_left": {"kp": 40, "kd": 2}}})
-    limits = {"/**": {"ros__parameters": {"safety": {"timeout": 10.0, "max_age": 1.0, "ramp_time": 0.005}}}}
+def test_drives_get_gains_with_their_setpoints_and_then_pure_damping(robot, tmp_path):
+    """On ros2_control's mock hardware, read back from the command interfaces that the real controller has set."""
+    path = save(tmp_path / "wiring.yaml", {"command": "drive", "joints": {"knee_left": {"kp": 40, "kd": 2}}})
+    xacro = fromstring(to_xacro(robot, load_wiring(robot, path)))
+    for interface in xacro.iterfind(".//state_interface"):
+        SubElement(interface, "param", name="initial_value").text = str(int(interface.get("name") == "orientation.w"))
+    (tmp_path / "mock.xacro").write_bytes(tostring(xacro))
+    limits = {"safety": {"timeout": 10.0, "max_age": 1.0, "ramp_time": 0.005, "max_speed": 200, "max_overtravel": 1}}
+    files = {"wiring": path, "description": tmp_path / "mock.xacro"}
+    files["params"] = save(tmp_path / "parameters.yaml", {"/**": {"ros__parameters": limits}})
     with Stack() as stack:
-        commands = stack.listen(DynamicInterfaceGroupValues, "hardware/drive_controller/commands", NEWEST)
-        stack.launch(
-            "hardware.launch.py",
-            plugin="mock_components/GenericSystem",
-            wiring=wiring,
-            params=save(tmp_path / "p.yaml", limits),
-        )
-        stack.wait_for("bridge", "the controllers are active")
+        seen = stack.listen(Statistics, "hardware/controller_manager/introspection_data/full", NEWEST, raw=True)
+
+        def knee(*interfaces):
+            values = {one.name: one.value for one in deserialize_message(seen[-1], Statistics).statistics}
+            return [values[f"command_interface.knee_left/{name}"] for name in interfaces]
+
+        stack.launch("hardware.launch.py", plugin="mock_components/GenericSystem", **files)
+        stack.wait(lambda: seen and stack.call("supervisor/enable").success)
+        stack.wait(lambda: knee("kp", "kd") == [40, 2] and all(knee("position", "velocity", "effort")), patience=20)
+        assert stack.call("supervisor/stop").success
+        damping = Envelope(robot, Limits()).gains[robot.joint_names.index("knee_left")]
+        stack.wait(lambda: knee("kp", "kd", "velocity", "effort") == pytest.approx([0, damping, 0, 0]), patience=20)

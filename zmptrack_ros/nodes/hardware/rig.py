@@ -7,7 +7,7 @@ Each tick has two beats. On the first the robot steps and its sensors are publis
 which sets the controller manager off: it reads those sensors, and writes the answer to the ones before.
 """
 
-import math
+from functools import partial
 from time import monotonic
 
 import numpy as np
@@ -19,7 +19,7 @@ from sensor_msgs.msg import JointState
 from std_msgs.msg import Float64MultiArray, Header, String
 
 from zmptrack_ros.control.controller import PERIOD
-from zmptrack_ros.control.safety import Mode
+from zmptrack_ros.control.safety import Mode, Stream
 from zmptrack_ros.nodes import messages as m
 from zmptrack_ros.nodes.diagnostics import ERROR, OK, REPORT_PERIOD, Reporter
 from zmptrack_ros.nodes.hardware.link import by_name
@@ -33,7 +33,8 @@ from zmptrack_ros.sim.plant import Plant
 from zmptrack_ros.sim.sensors import Sensors
 
 PERIOD_NS = round(PERIOD * 1e9)
-PATIENCE = 3.0  # s for which, in lockstep, a beat waits for a node that answered the one before
+PATIENCE = 0.3  # s for which, in lockstep, a beat waits for an answer
+GONE = 1.0  # s of silence after which a node is no longer waited for
 
 PARAMETERS = {
     **HARDWARE,
@@ -51,7 +52,7 @@ class Rig(Node):
         self._sensors = Sensors(self._plant, p["noise"], seed=p["seed"], mount=self._wiring.imu)
         self._torque, self._mode, self._reporter = np.zeros(len(self._names)), "", Reporter(self)
         self._now, self._stepped, self._beat_at = 0, False, monotonic()
-        self._written_at = self._planned_at = self._passed_at = -math.inf  # the stamps last answered
+        self._written, self._planned, self._passed = map(Stream, ("manager", "MPC", "supervisor"))
 
         self._clock = self.create_publisher(Clock, "clock", m.STREAM)
         self._joints = self.create_publisher(JointState, "hardware/robot_joint_states", m.STREAM)
@@ -62,8 +63,8 @@ class Rig(Node):
         self.create_subscription(JointState, "hardware/robot_joint_commands", self._on_command, m.NEWEST)
         self.create_subscription(String, "mode", self._on_mode, m.LATCHED)
         if p["lockstep"]:
-            self.create_subscription(Float64MultiArray, "torques", self._on_planned, m.NEWEST)
-            self.create_subscription(Float64MultiArray, "safe_torques", self._on_passed, m.NEWEST)
+            for topic, answers in (("torques", self._planned), ("safe_torques", self._passed)):
+                self.create_subscription(Float64MultiArray, topic, partial(self._on_answer, answers), m.NEWEST)
         offer(self, reset=self._reset)
         steady_timer(self, PERIOD / 2 / p["real_time_factor"], self._on_beat)
         steady_timer(self, REPORT_PERIOD, self._report)
@@ -80,18 +81,16 @@ class Rig(Node):
 
     def _on_command(self, message: JointState) -> None:
         self._torque = self._wiring.signs * by_name(message, "effort", self._wiring.names)
-        self._written_at = m.nanoseconds(message.header.stamp)
+        self._written.is_new(monotonic(), m.nanoseconds(message.header.stamp))
 
-    def _on_planned(self, message: Float64MultiArray) -> None:
-        self._planned_at = m.answered(message) or self._planned_at
-
-    def _on_passed(self, message: Float64MultiArray) -> None:
-        self._passed_at = m.answered(message) or self._passed_at
+    def _on_answer(self, answers: Stream, message: Float64MultiArray) -> None:
+        if stamp := m.answered(message):
+            answers.is_new(monotonic(), stamp)
 
     def _is_awaited(self) -> bool:
-        answered = self._planned_at if self._mode == Mode.DISABLED else self._passed_at
-        behind = self._now - (answered if self._stepped else self._written_at)
-        return 0 < behind <= PERIOD_NS and monotonic() - self._beat_at < PATIENCE
+        awaited = self._written if not self._stepped else self._planned if self._mode == Mode.DISABLED else self._passed
+        now = monotonic()
+        return awaited.stamp < self._now and now - awaited.heard < GONE and now - self._beat_at < PATIENCE
 
     def _on_beat(self) -> None:
         if self._p["lockstep"] and self._is_awaited():

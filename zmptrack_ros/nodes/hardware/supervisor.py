@@ -8,6 +8,7 @@ from builtin_interfaces.msg import Time
 from nav_msgs.msg import Odometry
 from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
+from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import JointState
 from std_msgs.msg import Bool, Float64MultiArray, String
 from std_srvs.srv import Trigger
@@ -40,7 +41,7 @@ class Supervisor(Node):
             self.create_subscription(Float64MultiArray, "torques", self._on_torques, NEWEST)
         self.create_subscription(String, "hardware/fault", self._on_hardware_fault, LATCHED)
         # One that matches any publisher, and one that also hears a stop latched before this node started.
-        for profile in (NEWEST, LATCHED):
+        for profile in (qos_profile_sensor_data, LATCHED):
             self.create_subscription(Bool, "emergency_stop", self._on_emergency_stop, profile)
         for name, serve in (("enable", self._enable), ("stop", self._stop), ("reset", self._reset)):
             self.create_service(Trigger, f"~/{name}", serve)
