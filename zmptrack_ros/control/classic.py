@@ -19,6 +19,7 @@ from zmptrack_ros.walking.poses import PITCH, YAW, Z, heading, outward, wrapped
 from zmptrack_ros.walking.stabilisers import SENSOR_LAG, STABILISERS, Lag
 
 FOOT_LAG = 0.05  # s in which a swinging foot takes up a new foothold
+SATURATED = 0.005  # m between the wanted ZMP and the one that the ankles can hold
 FARTHEST = 0.25  # m by which a foothold moves
 
 
@@ -65,6 +66,7 @@ class ClassicController:
         self._forget_deviations()
         self._hips, self._admittance = stabilisers.HipPosture(), stabilisers.ComAcceleration()
         self._zmp, self._bend_rate = Lag(SENSOR_LAG, np.zeros(2)), Lag(2 * PERIOD, np.zeros(len(self._limits)))
+        self._landing = stabilisers.ImpactAbsorption()
         self._motion: Floats | None = None
         self._time, self._shift = time - PERIOD, np.zeros(2)
         self.replan(time, qpos, qvel)
@@ -91,18 +93,24 @@ class ClassicController:
         goals[:2, :2] += self._moves
         zmp += support
 
-        error, tilt = self._measure(qpos, qvel, goals, planned, shares, zmp, dt)
+        poses, motion = self.biped.observe(qpos, qvel)
+        error = self._measure(poses, motion, goals, planned, shares, zmp, dt)
         if "capture_point" in self._on:
             error = model.replan(error)
         own = servos.share(zmp + model.returning_zmp(support), goals[:2], now.down)[1]
         wanted = own + self._gains @ np.vstack([error, self._zmp.value - (own - zmp)])
         loads, held = servos.share(wanted, goals[:2], now.down)
         self._shift = held - zmp
-        model.advance(support, own - zmp + ("model_zmp" in self._on) * (held - wanted) * MZ, dt)
-        if "com_acceleration" in self._on:
-            self._admittance.update(self._shift, self._zmp.value, dt)
-        if "hip_posture" in self._on:
-            self._hips.update(tilt, dt)
+        # A model that falls needs a step to catch it.
+        falls = "model_zmp" in self._on and now.until_landing.min() < 2 * self.biped.style.step_time
+        model.advance(support, own - zmp + falls * (held - wanted), dt)
+        if np.abs(held - wanted).max() < SATURATED:  # or these two would wind up
+            if "com_acceleration" in self._on:
+                self._admittance.update(self._shift, self._zmp.value, dt)
+            if "hip_posture" in self._on:
+                self._hips.update(wrapped(poses[PELVIS, PITCH:] - goals[PELVIS, PITCH:]), dt)
+        if "impact_absorption" in self._on:
+            self._landing.update(now.until_landing, now.since_landing, poses[:2, Z] - goals[:2, Z], dt)
         if "foot_placement" in self._on and now.down.sum() == 1:
             self._place_foot(now, goals, model.state + error, dt)
         self._command(now, goals, loads, held, dt)
@@ -113,13 +121,12 @@ class ClassicController:
         self._bend: Floats | None = None
 
     def _measure(
-        self, qpos: Floats, qvel: Floats, goals: Floats, planned: Floats, shares: Floats, zmp: Floats, dt: float
-    ) -> tuple[Floats, Floats]:
-        """The state's error from the model, and the pelvis's pitch and roll from the reference's.
+        self, poses: Floats, motion: Floats, goals: Floats, planned: Floats, shares: Floats, zmp: Floats, dt: float
+    ) -> Floats:
+        """The state's error from the model.
 
         The state holds no forces, so the ZMP comes from the rate of change of the momentum.
         """
-        poses, motion = self.biped.observe(qpos, qvel)
         frame = heading(shares @ np.unwrap(wrapped(poses[:2, YAW] - goals[:2, YAW])))
         position = (motion[0, :2] - shares @ poses[:2, :2]) @ frame + shares @ goals[:2, :2]
         if self._motion is not None:
@@ -128,8 +135,7 @@ class ClassicController:
             measured = position - (height * force[:2] + torque[1::-1] * (1, -1)) @ frame / load
             self._zmp.follow(np.clip(measured - zmp, -0.15, 0.15), dt)
         self._motion = motion
-        error = np.array([position, motion[1, :2] @ frame]) - planned[:2, :2] - self._model.state
-        return error, wrapped(poses[PELVIS, PITCH:] - goals[PELVIS, PITCH:])
+        return np.array([position, motion[1, :2] @ frame]) - planned[:2, :2] - self._model.state
 
     def _place_foot(self, now: Instant, goals: Floats, deviation: Floats, dt: float) -> None:
         swinging, style = int(now.down.argmin()), self.biped.style
@@ -145,6 +151,7 @@ class ClassicController:
     def _command(self, now: Instant, goals: Floats, loads: Floats, zmp: Floats, dt: float) -> None:
         goals[PELVIS, :2] += self._model.state[0] + self._admittance.offset
         goals[PELVIS, PITCH:] += self._hips.offset
+        goals[:2, Z] += self._landing.lift
         near = now.qpos.copy()
         near[:2] += self._model.state[0]
         near[7:] += 0.0 if self._bend is None else self._bend
@@ -155,10 +162,5 @@ class ClassicController:
         self._servos.demand(qpos, np.r_[now.qvel[:6], self._rates], now.qacc)
         self._feedforward = self._servos.feedforward(zmp, goals[:2], loads)
         self._firmness = np.ones(len(bend))
-        if "impact_absorption" in self._on:
-            firmness = stabilisers.impact_absorption(np.minimum(now.until_landing, now.since_landing))
-            for leg, share in zip(self.biped.legs, firmness, strict=True):
-                self._firmness[leg - 6] = share
-
-
-MZ = 0.3
+        for leg, share in zip(self.biped.legs, self._landing.firmness, strict=True):
+            self._firmness[leg - 6] = share

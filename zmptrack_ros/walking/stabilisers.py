@@ -37,7 +37,7 @@ def lq_gains(pendulum: Pendulum, lag: float = SENSOR_LAG) -> Floats:
     stiffness = pendulum.time_constant**-2
     dynamics = np.array([[0, 1, 0], [stiffness, 0, -stiffness], [0, 0, -1 / lag]])
     drive = np.array([[0], [0], [1 / lag]])
-    return -(drive.T @ solve_continuous_are(dynamics, drive, np.diag([1.0, 0.02, 0.0]), np.eye(1)))[0]
+    return -(drive.T @ solve_continuous_are(dynamics, drive, np.diag([0.1, 0.0, 0.0]), np.eye(1)))[0]
 
 
 @dataclass
@@ -58,7 +58,7 @@ class ComAcceleration:
     The wanted ZMP goes through the sensor's lag too, so that a quick change in it is not taken for an error.
     """
 
-    GAIN, DAMPING, LEAK, MOST = 12.0, 8.0, 1.0, 0.08  # 1/s², 1/s, 1/s² and m
+    GAIN, DAMPING, LEAK, MOST = 6.0, 8.0, 1.0, 0.08  # 1/s², 1/s, 1/s² and m
 
     def __init__(self) -> None:
         self.offset, self._rate, self._wanted = np.zeros(2), np.zeros(2), Lag(SENSOR_LAG, np.zeros(2))
@@ -72,7 +72,7 @@ class ComAcceleration:
 class HipPosture:
     """Turns the trunk on the hips against its measured pitch and roll."""
 
-    RATE, MOST = 4.0, 0.25  # 1/s and rad
+    RATE, MOST = 1.5, 0.25  # 1/s and rad
 
     def __init__(self) -> None:
         self.offset = np.zeros(2)
@@ -117,6 +117,17 @@ def foot_placement(pendulum: Pendulum, state: Floats, shift: Floats, remaining: 
     return pendulum.place_foot((position + shift, velocity), (0.0, 0.0), step_time)
 
 
-def impact_absorption(from_landing: Floats) -> Floats:
-    """The share of its stiffness that each leg keeps, this many seconds before or after it lands."""
-    return 1 - 0.8 * np.exp(-((from_landing / 0.08) ** 2))
+class ImpactAbsorption:
+    """A leg is soft while its foot comes down. It then keeps the height at which it met the ground, and lets that fade."""
+
+    SOFTEST, BEFORE, AFTER, FADING, MOST = 0.35, 0.12, 0.01, 0.25, 0.05  # a share; three times in s; m
+
+    def __init__(self) -> None:
+        self.firmness, self.lift = np.ones(2), np.zeros(2)  # for each leg
+
+    def update(self, until_landing: Floats, since_landing: Floats, heights: Floats, dt: float) -> None:
+        """`heights` are the feet's, above where the pattern has them."""
+        nearness = np.minimum(until_landing / self.BEFORE, since_landing / self.AFTER)
+        self.firmness = 1 - (1 - self.SOFTEST) * np.exp(-(nearness**4))
+        met = np.clip(heights - heights[::-1] + self.lift[::-1], 0, self.MOST)
+        self.lift = np.where(since_landing < dt, met, self.lift * math.exp(-dt / self.FADING))
