@@ -1,4 +1,4 @@
-"""What the launch files share. `ros2 launch` may run outside the nodes' virtual environment, so this imports only ROS."""
+"""What the launch files share. It imports only ROS: `ros2 launch` may run outside the virtual environment."""
 
 import os
 import subprocess

@@ -1,4 +1,4 @@
-"""Between arrays and standard messages. MuJoCo's quaternions are wxyz, and its root's linear velocity is the world's."""
+"""Between arrays and standard messages. In MuJoCo, quaternions are wxyz and the root moves in world axes."""
 
 from collections.abc import Sequence
 from typing import Any

@@ -26,6 +26,11 @@ PARAMETERS = {
 }
 
 
+def split_window(motion: str) -> tuple[str, tuple[float, float] | None]:
+    cut = _WINDOWED.fullmatch(motion)
+    return (cut[1], (float(cut[2]), float(cut[3]))) if cut else (motion, None)
+
+
 class ReferenceNode(Node):
     def __init__(self) -> None:
         super().__init__("reference")
@@ -45,8 +50,7 @@ class ReferenceNode(Node):
     def _load(self, motion: str) -> Reference | None:
         if motion == STEERED:
             return None
-        cut = _WINDOWED.fullmatch(motion)
-        name, window = (cut[1], (float(cut[2]), float(cut[3]))) if cut else (motion, None)
+        name, window = split_window(motion)
         reference = load_reference(name, self._robot, window)
         self.get_logger().info("; ".join([f"{reference.name}: {reference.duration:.1f} s", *reference.notes]))
         return reference
