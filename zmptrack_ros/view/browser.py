@@ -151,7 +151,7 @@ class BrowserView(LiveView):
         @restore.on_click
         def _(_: viser.GuiEvent) -> None:
             for name, weight in first.items():
-                self._sliders[name].value = weight
+                self._sliders[name].value = weight  # type: ignore[misc]
 
     def _plot(self, row: tuple[float, ...]) -> None:
         if self._history and row[0] < self._history[-1][0]:
@@ -159,7 +159,7 @@ class BrowserView(LiveView):
         self._history.append(row)
         self._frames += 1
         if self._frames % FRAMES_PER_PLOT == 0 or self._pause.value:
-            self._clock.value = f"{row[0]:.2f} s"
+            self._clock.value = f"{row[0]:.2f} s"  # type: ignore[misc]
             time, *columns = np.nan_to_num(self._history).T
             for plot, column in zip(self._plots, columns, strict=True):
                 plot.data = (time, column)

@@ -46,7 +46,7 @@ def pinocchio_model(model: mujoco.MjModel) -> Any:
 def _frames(tree: Any, joints: Sequence[int], points: Floats) -> list[int]:
     data = tree.createData()
     pinocchio.forwardKinematics(tree, data, pinocchio.neutral(tree))
-    frames = []
+    frames: list[int] = []
     for joint, point in zip(joints, points, strict=True):
         place = pinocchio.SE3(np.eye(3), point - data.oMi[joint].translation)
         name = f"keypoint {len(frames)}"
