@@ -29,7 +29,7 @@ class Row(Disturbance, frozen=True):
 
     method: str = "ours"
     planner: str = "ilqg"
-    weights: dict[str, float] = {}
+    weights: dict[str, float] = msgspec.field(default_factory=dict)
     iterations: Annotated[int, Meta(ge=1, le=100)] = 1
     morphology: str = "nominal"
     noise: Annotated[float, Meta(ge=0, le=100)] | None = None  # run on sensors and the estimator; 1 is realistic

@@ -10,7 +10,7 @@ from zmptrack_ros.task.term import Term
 
 POSE = ("pelvis_height", "pelvis_tilt", "keypoints", "extremities", "control", "control_change")
 INTENT = ("com_velocity", "vertical_velocity", "spin", "turn")
-BALANCE = ("zmp_margin",)
+BALANCE = ("zmp_margin", "zmp_centring")
 CONTACT = ("slip", "penetration", "clearance")
 # The IK trajectory: its joints, its root, and their rates.
 JOINTS = ("posture", "posture_rate", "pelvis_height", "pelvis_tilt", "turn", "spin", "vertical_velocity")
@@ -31,7 +31,7 @@ METHODS = {
     "ours": Task(),
     "b1": preset(POSE),
     "b2": _joint_tracking(),
-    "b2+": _joint_tracking("zmp_margin", "slip", "penetration"),
+    "b2+": _joint_tracking(*BALANCE, "slip", "penetration"),
     "a0": preset(POSE),
     "a1": preset(POSE + INTENT),
     "a2": preset(POSE + INTENT + BALANCE),
@@ -39,7 +39,7 @@ METHODS = {
     "a4": Task(),
     "intent_none": preset(EVERY, com_velocity=0),
     "intent_root": preset(EVERY, root_velocity, com_velocity=0),
-    "balance_com": preset(EVERY, com_margin, zmp_margin=0),
+    "balance_com": preset(EVERY, com_margin, zmp_margin=0, zmp_centring=0),
     "world_frame": preset(EVERY, world_keypoints, keypoints=0, extremities=0, com_velocity=0, turn=0),
 }
 
