@@ -16,14 +16,14 @@ from zmptrack_ros.robot.tree import PATCHES
 
 @dataclass(frozen=True)
 class Softness:
-    margin: float = 0.03  # m
-    contact_width: float = 0.06  # m of depth over which the floor hardens
+    margin: float = 0.025  # m
+    contact_width: float = 0.044  # m of depth over which the floor hardens
     contact_impedance: float = 0.95
-    contact_inertia: float = 0.017  # of each pyramid edge at half impedance, over the robot's mass
-    limit_width: float = 0.05  # rad
+    contact_inertia: float = 0.026  # of each pyramid edge at half impedance, over the robot's mass
+    limit_width: float = 0.046  # rad
     limit_impedance: float = 0.99
-    time_constant: float = 0.03  # s; never less than two steps
-    stiffness: float = 1.0  # 1 is critically damped
+    time_constant: float = 0.031  # s; never less than two steps
+    stiffness: float = 0.97  # 1 is critically damped
     grip: float = 1.0  # the share of the model's friction that the plan counts on
 
 
