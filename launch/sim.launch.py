@@ -1,8 +1,8 @@
 """The simulator, the reference and the MPC, each in its own process, with RViz."""
 
+from launch import Action, LaunchContext, LaunchDescription
 from launch.actions import OpaqueFunction
 
-from launch import Action, LaunchContext, LaunchDescription
 from zmptrack_ros.nodes import launching
 
 ARGUMENTS = {

@@ -21,7 +21,7 @@ from std_srvs.srv import Trigger
 
 ROOT = Path(__file__).resolve().parents[2]
 PACKAGE = "zmptrack_ros"
-PATIENCE = 240  # s; enough for a cold compile on a loaded machine
+PATIENCE = float(os.environ.get("ZMPTRACK_PATIENCE", 240))  # s; enough for a cold compile on a loaded machine
 os.environ.setdefault("ROS_DOMAIN_ID", "42")
 os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
 
@@ -121,7 +121,9 @@ class Stack:
         while not condition():
             output = "\n".join(process.output for process in self.processes)
             assert "Traceback" not in output, output
-            assert time.monotonic() < deadline, f"timed out with {self.statuses}\n{output}"
+            assert time.monotonic() < deadline, (
+                f"timed out with { {node: self.status(node) for node in self.statuses} }\n{output}"
+            )
             time.sleep(0.02)
 
     def status(self, node):

@@ -204,7 +204,7 @@ def test_rviz_is_pointed_at_live_topics(stack, heard):
         ("mpc", "weights.slip", math.nan, "nan"),
         ("mpc", "weights.slip", "heavy", "must be a number"),
         ("mpc", "weights.slip", None, "must be a number"),
-        ("mpc", "weights.sleep", 1.0, "not declared"),
+        ("mpc", "weights.sleep", 1.0, "weights.sleep; did you mean weights.slip?"),
         ("mpc", "iterations", 1.5, "whole number"),
         ("mpc", "method", "b1", "read-only"),
         ("reference", "motion", "moonwalk", "moonwalk"),

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from ament_index_python import get_package_prefix, get_package_share_path
+from launch import Action, LaunchContext
 from launch.actions import DeclareLaunchArgument, ExecuteProcess
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
-from launch import Action, LaunchContext
 from zmptrack_ros.errors import InputError
 from zmptrack_ros.nodes.runner import BAD_INPUT
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from difflib import get_close_matches
 from typing import Any
 
 from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor, SetParametersResult
-from rclpy.exceptions import ParameterException
+from rclpy.exceptions import ParameterException, ParameterNotDeclaredException
 from rclpy.node import Node
 from rclpy.parameter import Parameter
 
@@ -67,6 +68,7 @@ class Parameters:
         self._specs: dict[str, Spec] = {}
         self._values: dict[str, Any] = {}
         self.declare(specs)
+        node.add_pre_set_parameters_callback(self._require_declared)
         node.add_on_set_parameters_callback(self._validate)
         node.add_post_set_parameters_callback(self._apply)
 
@@ -83,10 +85,20 @@ class Parameters:
 
     def refuse_unknown(self, prefix: str) -> None:
         """ROS ignores a start-up value that no parameter takes, so a misspelt one would pass unseen."""
-        known = [name.removeprefix(prefix) for name in self._specs if name.startswith(prefix)]
         for name in self._node._parameter_overrides:
             if name.startswith(prefix) and name not in self._specs:
-                raise InputError(f"no parameter is called {name}; after '{prefix}' come {', '.join(known) or 'none'}")
+                raise InputError(f"no parameter is called {self._with_hint(name)}")
+
+    def _with_hint(self, name: str) -> str:
+        close = get_close_matches(name, self._specs, 1)
+        return f"{name}; did you mean {close[0]}?" if close else name
+
+    def _require_declared(self, parameters: list[Parameter]) -> list[Parameter]:
+        """rclpy would refuse these too, but without naming them."""
+        for parameter in parameters:
+            if not self._node.has_parameter(parameter.name):
+                raise ParameterNotDeclaredException(self._with_hint(parameter.name))
+        return parameters
 
     def _checked(self, parameters: list[Parameter]) -> dict[str, Any]:
         ours = (parameter for parameter in parameters if parameter.name in self._specs)

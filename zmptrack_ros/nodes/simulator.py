@@ -74,7 +74,8 @@ class Simulator(Node):
         self._truths.clear()
         self._keep_truth()
         self._torque, self._answered = np.zeros(len(self._names)), -math.inf
-        self._moved, self._fallen, self._problem, self._late, self._waits = False, False, "", 0, 0
+        self._moved, self._fallen, self._problem = False, False, ""
+        self._late = self._waits = self._reported = 0
         self._publish()
 
     def _pause(self) -> None:
@@ -162,7 +163,7 @@ class Simulator(Node):
             self._transforms.publish(TFMessage(transforms=[m.transform_message(odometry)]))
 
     def _report(self) -> None:
-        waiting = (self._stamp - self._answered) * 1e-9 > self._p["patience"]
+        waiting, self._reported = self._plant.steps == self._reported, self._plant.steps
         states = [
             (self._problem, ERROR, self._problem),
             (self._fallen, ERROR, "the robot has fallen"),
