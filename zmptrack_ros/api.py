@@ -12,7 +12,7 @@ from zmptrack_ros.errors import InputError
 from zmptrack_ros.evaluation.metrics import Metrics, measure, summarise
 from zmptrack_ros.evaluation.recording import Recording
 from zmptrack_ros.evaluation.trial import Step, run_trial
-from zmptrack_ros.reference.load import load_reference
+from zmptrack_ros.reference.load import load_with_clip
 from zmptrack_ros.reference.reference import Reference
 from zmptrack_ros.robot.robot import Robot, load_robot
 from zmptrack_ros.sim.plant import Plant
@@ -55,6 +55,7 @@ class Tracker:
         window: tuple[float, float] | None = None,
         hands: bool | None = None,
         keep_timing: bool = False,
+        mapping: Path | None = None,
         method: str = "ours",
         planner: str = "ilqg",
         weights: Mapping[str, float] | None = None,
@@ -62,7 +63,7 @@ class Tracker:
         """The options are those of `zmptrack track`. A Reference is used as it is."""
         self.robot = robot if isinstance(robot, Robot) else load_robot(robot)
         if not isinstance(motion, Reference):
-            motion = load_reference(motion, self.robot, window, hands, keep_timing)
+            motion, _ = load_with_clip(motion, self.robot, window, hands, keep_timing, mapping=mapping)
         self.reference, self._method, self._planner, self._weights = motion, method, planner, dict(weights or {})
         self.controller = self._new_controller(0)  # of the latest trial
 

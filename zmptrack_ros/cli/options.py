@@ -21,6 +21,8 @@ Hands = Annotated[
     bool | None,
     typer.Option("--hands/--no-hands", help="Let the hands bear weight. By default they may if they do in the clip."),
 ]
+KeepTiming = Annotated[bool, typer.Option("--keep-timing", help="Do not scale time to the robot's size.")]
+MappingFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Joint names and settings for the clip.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object in place of the table.")]
 
 

@@ -6,7 +6,17 @@ from typing import Annotated, Any
 
 import typer
 
-from zmptrack_ros.cli.options import Hands, Json, Motion, RobotName, Window, parse_weights, parse_window
+from zmptrack_ros.cli.options import (
+    Hands,
+    Json,
+    KeepTiming,
+    MappingFile,
+    Motion,
+    RobotName,
+    Window,
+    parse_weights,
+    parse_window,
+)
 from zmptrack_ros.cli.outputs import Out, Outputs, Plots, Strip, Video
 
 
@@ -19,7 +29,8 @@ def track(
     robot: RobotName = "humanoid",
     window: Window = None,
     hands: Hands = None,
-    keep_timing: Annotated[bool, typer.Option("--keep-timing", help="Do not scale time to the robot's size.")] = False,
+    keep_timing: KeepTiming = False,
+    mapping: MappingFile = None,
     method: Annotated[str, _option("Controller", "ours, a baseline (b1, b2, b2+), an ablation or classic.")] = "ours",
     planner: Annotated[str, _option("Controller", "ilqg, gradient or sampling.")] = "ilqg",
     weight: Annotated[
@@ -40,7 +51,7 @@ def track(
 ) -> None:
     """Drive the simulated robot through a motion, and measure how well it follows."""
     seconds, weights, outputs = parse_window(window), parse_weights(weight or []), Outputs(out, video, strip, plots)
-    outputs.check(motion, robot)
+    outputs.check(motion, robot, mapping)
 
     from zmptrack_ros.api import Tracker
     from zmptrack_ros.cli.progress import show_progress
@@ -54,6 +65,7 @@ def track(
                 window=seconds,
                 hands=hands,
                 keep_timing=keep_timing,
+                mapping=mapping,
                 method=method,
                 planner=planner,
                 weights=weights,
