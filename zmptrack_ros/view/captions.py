@@ -32,6 +32,6 @@ def captioned(frame: Pixels, inset: Pixels, title: str, moment: Moment) -> Pixel
     left, top, side = image.width - len(inset) - round(em), round(em), len(inset)
     image.paste(Image.fromarray(inset), (left, top))
     draw.rectangle((left, top, left + side, top + side), outline=(186, 192, 204))
-    margin = f"ZMP margin {100 * moment.margin:.1f} cm" if np.isfinite(moment.margin) else "no support"
+    margin = f"ZMP margin {100 * moment.margin:.1f} cm" if np.isfinite(moment.margin) else "no ZMP"
     draw.text((left, top + side + 0.4 * em), margin, FAINT_INK, _font(0.9 * em))
     return np.asarray(image)

@@ -59,7 +59,7 @@ def rasterise(
         )
         edges = _cross(b, c), _cross(c, a), _cross(a, b)
         volume = dot(a, edges[0])
-        if volume == 0 or max(a[2], b[2], c[2]) <= 0:
+        if volume >= 0 or max(a[2], b[2], c[2]) <= 0:  # it faces away, or lies behind
             continue
         left, right = _span(a, b, c, 0, nearness.shape[1])
         top, bottom = _span(a, b, c, 1, nearness.shape[0])

@@ -12,6 +12,7 @@ from zmptrack_ros.view.raster import Triple, dot, row_of
 SAMPLES = 2  # along each side of a pixel
 SKY, FLOOR, RULE = (250.0, 251.0, 253.0), (229.0, 232.0, 238.0), (186.0, 192.0, 204.0)
 RULE_SPACING, RULE_WIDTH = 0.5, 0.008  # m
+FAR = 100.0  # reaches, at which the floor has become sky
 SHADOW = 0.26  # the share of the floor's light that a shadow takes
 SHADOW_BIAS = 0.025  # m
 
@@ -55,7 +56,7 @@ def _sunlit(sun: Sun, point: Triple) -> float:
 @inline
 def _ruled(place: float, footprint: float) -> float:
     """How much of a pixel that spans `footprint` metres lies on a line."""
-    gap = abs(place - RULE_SPACING * math.floor(place / RULE_SPACING + 0.5))
+    gap = abs(place - RULE_SPACING * np.floor(place / RULE_SPACING + 0.5))
     width = max(footprint, RULE_WIDTH)
     return min(max((width / 2 - gap) / footprint + 0.5, 0.0), 1.0) * RULE_WIDTH / width
 
@@ -63,22 +64,27 @@ def _ruled(place: float, footprint: float) -> float:
 @kernel
 def paint_floor(rays: Floats, centre: Floats, reach: float, sun: Sun, image: np.ndarray) -> None:
     """The plane z = 0, fading into the sky some `reach` metres from `centre`."""
-    for row in range(image.shape[0]):
+    for row in range(image.shape[0]):  # the horizon is level, so a row has one depth
+        pixel = 0.5, row + 0.5, 1.0
+        ray = dot(row_of(rays, 0), pixel), dot(row_of(rays, 1), pixel), dot(row_of(rays, 2), pixel)
+        depth = -rays[2, 3] / ray[2] if ray[2] < 0 else FAR * reach
+        start_x, start_y, _ = _apply(rays, (pixel[0] * depth, pixel[1] * depth, depth))
+        step_x, step_y, tilt = depth * rays[0, 0], depth * rays[1, 0], rays[2, 1] / min(ray[2], -1e-9)
+        span_x = abs(step_x) + depth * abs(rays[0, 1] - tilt * ray[0]) + 1e-9
+        span_y = abs(step_y) + depth * abs(rays[1, 1] - tilt * ray[1]) + 1e-9
+        middle_x, middle_y, fade = centre[0], centre[1], 1.0 / reach**2
         for column in range(image.shape[1]):
-            pixel = column + 0.5, row + 0.5, 1.0
-            ray = dot(row_of(rays, 0), pixel), dot(row_of(rays, 1), pixel), dot(row_of(rays, 2), pixel)
-            clear, rule, light = 0.0, 0.0, 1.0
-            if ray[2] < 0:
-                depth = -rays[2, 3] / ray[2]
-                point = rays[0, 3] + depth * ray[0], rays[1, 3] + depth * ray[1], 0.0
-                away = ((point[0] - centre[0]) ** 2 + (point[1] - centre[1]) ** 2) / reach**2
-                clear, light = 1.0 / (1.0 + away * away), 1.0 - SHADOW * (1.0 - _sunlit(sun, point))
-                for axis in range(2):
-                    slant = rays[axis, 1] - rays[2, 1] * ray[axis] / ray[2]
-                    rule = max(rule, _ruled(point[axis], depth * (abs(rays[axis, 0]) + abs(slant)) + 1e-9))
+            x, y = start_x + column * step_x, start_y + column * step_y
+            away = ((x - middle_x) ** 2 + (y - middle_y) ** 2) * fade
+            clear, rule = 1.0 / (1.0 + away * away), max(_ruled(x, span_x), _ruled(y, span_y))
             for channel in range(3):
                 ground = FLOOR[channel] + rule * (RULE[channel] - FLOOR[channel])
-                image[row, column, channel] = light * (SKY[channel] + clear * (ground - SKY[channel]))
+                image[row, column, channel] = SKY[channel] + clear * (ground - SKY[channel])
+        for column in range(image.shape[1] if ray[2] < 0 else 0):
+            lit = _sunlit(sun, (start_x + column * step_x, start_y + column * step_y, 0.0))
+            if lit < 1.0:
+                for channel in range(3):
+                    image[row, column, channel] *= 1.0 - SHADOW * (1.0 - lit)
 
 
 @inline
