@@ -66,6 +66,7 @@ def smpl_poses(frames=30):
         lambda text: text,
         lambda text: text.replace(",", ";").replace(".", ","),
         lambda text: "Take 3\n\n" + text.replace(",", "\t").replace("\n", "\r\n") + "\t\t\r\n",
+        lambda text: text.replace("\n", "\ns" + ",m" * 3 * len(NAMES) + "\n", 1),
         lambda text: text.replace("_x", " X (m)").replace("_y", " Y (m)").replace("_z", " Z (m)"),
     ],
 )

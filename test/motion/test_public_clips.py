@@ -4,6 +4,7 @@ import pytest
 from zmptrack_ros.motion.capture import HEAD, HEELS, HIPS, TOES, leg_length
 from zmptrack_ros.motion.contacts import detect_contacts, uses_hands
 from zmptrack_ros.motion.load import load_clip
+from zmptrack_ros.reference.load import load_reference
 
 
 @pytest.mark.parametrize("pattern", ["accad/*", "cmu_amc/*.amc", "cmu_bvh/*", "exporters/*.bvh", "mjpc/*"])
@@ -22,9 +23,13 @@ def test_every_public_clip_is_an_upright_human_on_the_floor(pattern, shared):
         assert not any("mirrored" in note or "on the spot" in note for note in clip.notes), path
 
 
-def test_one_take_is_the_same_as_bvh_and_as_amc(shared):
-    bvh, amc = (load_clip(shared / "motions" / name) for name in ("cmu_bvh/02_01.bvh", "cmu_amc/02_01.amc"))
-    assert np.linalg.norm(bvh.positions - amc.positions, axis=-1).max() < 0.01
+def test_one_take_gives_the_same_reference_as_bvh_and_as_amc(shared, robot):
+    names = ("cmu_bvh/02_01.bvh", "cmu_amc/02_01.amc")
+    bvh, amc = (load_reference(shared / "motions" / name, robot) for name in names)
+    times = np.linspace(0, bvh.end - bvh.start, 200)
+    first, second = bvh.at(bvh.start + times), amc.at(amc.start + times)
+    assert np.linalg.norm(first.keypoints - second.keypoints, axis=-1).max() < 0.01
+    assert np.abs(first.pelvis - second.pelvis)[:, 2].max() < 0.01
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,8 @@ from zmptrack_ros.motion.load import load_clip
 
 BVH = bvh_text(perform())
 ASF, AMC = acclaim_texts(perform())
+BALLS = ",".join(f"ball{number}_{axis}" for number in range(10) for axis in "xyz") + "\n"
+ROW = ",".join(["1,2,3"] * 10) + "\n"
 JOINT = "JOINT a\n{\nOFFSET 0 1 0\n"
 
 
@@ -33,10 +35,15 @@ JOINT = "JOINT a\n{\nOFFSET 0 1 0\n"
         ("a.xml", "<mujoco><keyframe>", ": truncated"),
         ("a.xml", "<mujoco/>", "not a motion clip"),
         ("a.xml", '<mujoco><key mpos="1 2 3"/></mujoco>', "48 number"),
-        ("a.csv", "1,2,3\n4,5,6\n", "head_x"),
-        ("a.csv", "ball_x,ball_y,ball_z\n1,2,3\n", "not a humanoid"),
-        ("a.csv", "head_x,head_y,head_z\n1,two,3\n", "line 2: head_y"),
-        ("a.csv", "head_x,head_y,head_z\n1,2,3\n1,2", "line 3 has 2 of 3 cells"),
+        ("a.csv", ROW + ROW, "head_x"),
+        ("a.csv", BALLS + ROW, "not a humanoid"),
+        ("a.csv", BALLS + ROW.replace("2", "two", 1), "line 2: ball0_y"),
+        ("a.csv", BALLS + ROW + "1,2", "line 3 has 2 of 30 cells"),
+        ("a.csv", BALLS + "#DIV/0!" + ROW[1:], "line 2: ball0_x"),
+        ("a.csv", "Dear Anna,", "not a table"),
+        ("a.csv", ("1," * 35 + "1\n") * 3, "no unit quaternion"),
+        ("a.csv", ("0,0,1,0,0,0,1" + ",45" * 29 + "\n") * 3, "radians"),
+        ("a.csv", ("0,0,1,0,0,0,1" + ",0" * 28 + ",nan\n") * 3, "frame 1 has no finite number in column 36"),
         ("a.fbx", "x", "unknown format"),
     ],
     ids=lambda value: value[:20],

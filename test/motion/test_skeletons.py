@@ -4,6 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from performer import RIGS, acclaim_texts, add, bvh_text, largest_error, perform, with_extras, without
+from scipy.spatial.transform import Rotation
 
 from zmptrack_ros.motion.capture import HANDS, HEAD, HEELS, TOES, normalised, trunk_axes
 from zmptrack_ros.motion.convention import UNITS, UP_AXES
@@ -61,6 +62,30 @@ def test_position_channels_may_hold_only_the_change_from_the_offset(write):
     count, time, *rows = motion.splitlines()
     padded = load_clip(write("a.bvh", "\n".join([head + "MOTION", count, time, *(f"{r} 0 0 0" for r in rows)])))
     assert padded.positions == pytest.approx(load_clip(write("b.bvh", bvh_text(joints))).positions)
+
+
+def test_a_stale_offset_under_a_fixed_root_is_not_added_to_the_position(write):
+    joints = perform()
+    add(joints, "reference", None, (0, 0, 0), Rotation.identity(90))
+    joints["pelvis"] = replace(joints["pelvis"], parent="reference")
+    text = re.sub(r"(JOINT.*\n\{\n)OFFSET.*", r"\1OFFSET 0 94 -452", bvh_text(joints), count=1)
+    assert largest_error(load_clip(write("clip.bvh", text)), joints) < 0.005
+
+
+def test_all_four_limbs_may_hang_from_one_joint(write):
+    joints = perform()
+    for joint in ("left_collar", "right_collar", "neck"):
+        joints[joint] = replace(joints[joint], parent="pelvis")
+    text = bvh_text(without(joints, "spine", "chest"))
+    assert largest_error(load_clip(write("clip.bvh", text)), joints) < 0.1
+
+
+def test_a_mapping_beside_the_clip_is_found(write):
+    path = write("clip.bvh", bvh_text(perform()))
+    write("mapping.yaml", "fps: 30")
+    assert load_clip(path).fps == 30
+    write("clip.mapping.yaml", "fps: 50")
+    assert load_clip(path).fps == 50
 
 
 def test_an_unusual_unit_is_scaled_to_an_adult(write):

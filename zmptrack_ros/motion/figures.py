@@ -7,7 +7,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from zmptrack_ros.arrays import Floats
-from zmptrack_ros.motion.capture import stack_keypoints
+from zmptrack_ros.motion.capture import PELVIS, stack_keypoints
 from zmptrack_ros.motion.skeleton import Pose, Skeleton, euler_matrices
 
 
@@ -84,6 +84,8 @@ def _figure(name: str, leg: list[_Link], trunk: list[_Link], arm: list[_Link], h
         links += [(prefix + part, (x, sign * y, z), (sign * r, p), axis) for part, (x, y, z), (r, p), axis in chain]
     names, joints = [link[0] for link in links], [link[0] for link in links if link[3]]
 
+    pelvis = np.sum([link[1] for link in links[1 : names.index(f"left_{hip}") + 1]], axis=0) * (1e-3, 0, 1e-3)
+
     def keypoints(qpos: Floats) -> Floats:
         def local_pose(index: int, frames: slice) -> Pose:
             (link, offset, tilt, axis), rows = links[index], qpos[frames]
@@ -96,7 +98,10 @@ def _figure(name: str, leg: list[_Link], trunk: list[_Link], arm: list[_Link], h
         points = {link: poses[index][1] for index, link in enumerate(names)}
         for side in ("left", "right"):
             points[f"{side}_hip"], points[f"{side}_shoulder"] = points[f"{side}_{hip}"], points[f"{side}_shoulder_roll"]
-        return stack_keypoints(points)
+        positions = stack_keypoints(points)
+        # A robot's hips are not ball joints, and the point between them would wander on the pelvis.
+        positions[:, PELVIS] = points["root"] + poses[0][0] @ pelvis
+        return positions
 
     return Figure(name, joints, keypoints)
 

@@ -4,6 +4,8 @@ from zmptrack_ros.errors import InputError
 
 MAX_BYTES = 256 * 2**20
 MAX_FRAMES = 250_000
+MAX_SECONDS = 1200.0  # of one reference
+MAX_LINE = 100_000
 MAX_JOINTS = 1000
 MAX_DEPTH = 64
 MIN_FRAMES = 2

@@ -25,10 +25,11 @@ def find_joints(shape: Shape) -> dict[str, int]:
     """The joint for each of ROLES. Where no name tells left from right, the sides may be swapped."""
     tips = _limb_tips(shape)
     # Two of the four tips join at the pelvis and two at the chest.
-    partner = min(tips[1:], key=lambda tip: _pairing_length(shape, tips, tip))
-    pair, others = [tips[0], partner], [tip for tip in tips[1:] if tip != partner]
+    # Where all four join at one joint, every pairing is as short as the others.
+    pairs = [(list(pair), [tip for tip in tips if tip not in pair]) for pair in combinations(tips, 2)]
+    lengths = [shape.path(*feet) + shape.path(*hands) for feet, hands in pairs]
     limbs = min(
-        (_limbs(shape, pair, others), _limbs(shape, others, pair)),
+        (_limbs(shape, *pair) for pair, length in zip(pairs, lengths, strict=True) if length <= 1.01 * min(lengths)),
         key=lambda four: sum(limb.cost for limb in four),
     )
     if len(limbs) < 4 or not all(limb.joints for limb in limbs):
@@ -60,10 +61,6 @@ def _limb_tips(shape: Shape) -> list[int]:
 def _added_length(shape: Shape, leaf: int, tips: list[int]) -> float:
     """The bone between a leaf and the tree that joins some tips."""
     return min(shape.path(leaf, a) + shape.path(leaf, b) - shape.path(a, b) for a in tips for b in tips) / 2
-
-
-def _pairing_length(shape: Shape, tips: list[int], partner: int) -> float:
-    return shape.path(tips[0], partner) + shape.path(*(tip for tip in tips[1:] if tip != partner))
 
 
 def _limbs(shape: Shape, feet: list[int], hands: list[int]) -> list[_Limb]:

@@ -17,7 +17,7 @@ from zmptrack_ros.robot.survey import survey
 _OUT_OF_REACH = 0.12
 _ON_FLOOR = 0.1  # a knee, elbow, hip, shoulder or head this low lies on the floor
 _AIRBORNE = 0.06
-_BEYOND_FEET = 0.2
+_BEYOND_FEET = 0.1
 _FASTEST_RUN = 1.35  # speed ÷ √(g × leg)
 _LONGEST_FLIGHT = 3.3  # time ÷ √(leg ÷ g): a second, for an adult
 _STILL = 0.15  # m/s

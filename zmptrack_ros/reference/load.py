@@ -8,14 +8,18 @@ import numpy as np
 from zmptrack_ros.errors import InputError
 from zmptrack_ros.motion.clip import Clip
 from zmptrack_ros.motion.figures import Figure
+from zmptrack_ros.motion.limits import MAX_SECONDS
 from zmptrack_ros.motion.load import cut, load_clip
 from zmptrack_ros.motion.synthetic.builtins import BUILTINS
 from zmptrack_ros.reference.build import build_reference, targets_for
+from zmptrack_ros.reference.dynamics_filter import filtered
+from zmptrack_ros.reference.gait import footstep_reference
 from zmptrack_ros.reference.reference import RATE, Reference
 from zmptrack_ros.reference.store import Stored, is_stored_reference, read_stored
 from zmptrack_ros.robot.keypoints import both
 from zmptrack_ros.robot.robot import Robot
 from zmptrack_ros.robot.survey import survey
+from zmptrack_ros.walking.footstep_file import is_footstep_file
 
 _HANDOVER = 0.5  # s in which a clip's own arm angles give way to those of the stand
 
@@ -26,9 +30,11 @@ def load_reference(
     window: tuple[float, float] | None = None,
     hands: bool | None = None,
     keep_timing: bool = False,
+    dynamics_filter: bool = False,
 ) -> Reference:
-    """The reference for a built-in's name, a clip or a stored reference. `window` is in the clip's seconds."""
-    return load_with_clip(motion, robot, window, hands, keep_timing)[0]
+    """The reference for a built-in's name, a clip, footsteps or a stored reference. `window` is in the clip's seconds."""
+    reference = load_with_clip(motion, robot, window, hands, keep_timing)[0]
+    return filtered(reference, robot) if dynamics_filter else reference
 
 
 def load_with_clip(
@@ -51,6 +57,10 @@ def load_with_clip(
         if not stored.clip:
             raise InputError(f"{motion}: it holds no clip, so it serves only as it is, on {stored.robot}")
         clip = stored.clip
+    elif is_footstep_file(path):
+        if window:
+            raise InputError(f"{motion}: footsteps take no window")
+        return footstep_reference(path, robot), None
     elif path.suffix or path.exists() or str(motion).startswith("cmu:"):
         figure = Figure(robot.name, robot.joint_names, lambda qpos: survey(robot, qpos).keypoints)
         clip = load_clip(motion, mapping=mapping, robot=figure)
@@ -58,6 +68,8 @@ def load_with_clip(
         raise InputError(f"{motion}: no such file, and no such motion (built in: {', '.join(BUILTINS)})")
     try:
         clip = cut(clip, window) if window else clip
+        if clip.duration > MAX_SECONDS:
+            raise InputError(f"too long: more than {MAX_SECONDS:g} s; choose a part with --window")
     except InputError as error:
         raise InputError(f"{motion}: {error}") from None
     return _with_own_arms(build_reference(clip, robot, hands, keep_timing), clip, robot), clip

@@ -1,5 +1,6 @@
 """Finding and reading the model that a user names: a built-in, one of MuJoCo Menagerie's, a file or a folder."""
 
+import glob
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -12,6 +13,7 @@ from zmptrack_ros.robot.from_urdf import spec_from_urdf
 MODELS = Path(__file__).parent / "models"
 MAX_BYTES = 16 * 2**20
 SUFFIXES = (".xml", ".mjcf", ".urdf")
+_YAML = (".yaml", ".yml")
 _SHORT_NAMES = {"g1": "unitree_g1", "h1": "unitree_h1"}
 # G1's default scene collides whole meshes; this one has simple shapes, and the motors' own armature.
 _SCENES = {"unitree_g1": "scene_mjx"}
@@ -40,16 +42,21 @@ def _model_of(path: Path) -> Path:
     """The model itself, the one beside a description, or the one in a folder."""
     if path.is_dir():
         found = sorted(file for folder in (path, path / "urdf") for file in folder.glob("*") if _is_model(file))
-        described = [file for file in found if file.with_suffix(".yaml").exists()]
+        described = [file for file in found if description_beside(file)]
         scenes = [file for file in found if file.stem == _SCENES.get(path.resolve().name)]
         found = described or scenes or [file for file in found if file.stem == "scene"] or found
-    elif path.suffix.lower() == ".yaml":
+    elif path.suffix.lower() in _YAML:
         found = [path.with_suffix(suffix) for suffix in SUFFIXES if path.with_suffix(suffix).is_file()]
     else:
         found = [path]
     if len(found) != 1:
         raise InputError(f"name one MJCF or URDF file; found {', '.join(file.name for file in found[:6]) or 'none'}")
     return found[0]
+
+
+def description_beside(model: Path) -> Path | None:
+    files = sorted(model.parent.glob(f"{glob.escape(model.stem)}.*"))
+    return next((file for file in files if file.stem == model.stem and file.suffix.lower() in _YAML), None)
 
 
 def _is_model(file: Path) -> bool:

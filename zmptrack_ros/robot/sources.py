@@ -14,7 +14,7 @@ from zmptrack_ros.robot.description import Description
 from zmptrack_ros.robot.description_file import read_description
 from zmptrack_ros.robot.draft import draft_description, spare_joints
 from zmptrack_ros.robot.from_urdf import ARMATURE
-from zmptrack_ros.robot.model_file import MODELS, find_model, read_model
+from zmptrack_ros.robot.model_file import MODELS, description_beside, find_model, read_model
 
 # From hip to knee, in metres. Makers reuse their names for robots of another size.
 _THIGHS = {"humanoid": 0.38, "g1": 0.306, "h1": 0.4}
@@ -35,8 +35,8 @@ def open_robot(source: str | Path) -> tuple[str, mujoco.MjSpec, Description]:
     """The robot's name, its model as the description adjusts it, and the description."""
     name, path = find_model(source)
     spec, speeds = read_model(path)
-    own = path.with_suffix(".yaml")
-    description = read_description(own) if own.exists() else describe(spec.compile())
+    own = description_beside(path)
+    description = read_description(own) if own else describe(spec.compile())
     description = replace(description, speed_limits=speeds | description.speed_limits)
     adjust(spec, description)
     return name, spec, description

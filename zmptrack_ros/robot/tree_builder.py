@@ -12,6 +12,7 @@ from zmptrack_ros.robot.keypoints import INDEX, KEYPOINTS, both
 from zmptrack_ros.robot.shapes import floor_friction, sole_corners, spheres_of, spread_out
 from zmptrack_ros.robot.tree import ROOT, TREE
 
+_SOLE_SLACK = 0.02  # m
 _ENOUGH_GUARDS = 40  # each costs the planner time, and a meshed robot has hundreds
 
 
@@ -112,6 +113,9 @@ def _add_keypoints(tree: Record, frames: _Frames, description: Description) -> N
     links[0], points[0] = frames.link_of_body[model.body(description.pelvis).id], points[both("hip")].mean(axis=0)
     if links.min() < ROOT:
         raise InputError(f"keypoint {KEYPOINTS[links.argmin()]} is not on a moving part of the robot")
+    left, right = points[both("hip")]
+    if left[1] - right[1] <= 0.95 * np.linalg.norm(left - right):
+        raise InputError("left_hip is not to the left of right_hip in a default pose that is upright and facing +x")
     tree.keypoint_link, tree.keypoint_offset = links, frames.local(links, points)
     tree.pelvis_rotation = np.roll(Rotation.from_matrix(frames.rotation[links[0]].T).as_quat(), 1)
     leg = [INDEX[f"left_{part}"] for part in ("hip", "knee", "heel")]
@@ -150,6 +154,19 @@ def _add_spheres(tree: Record, frames: _Frames, support_of_geom: Ints, floor: in
     _fill(tree.guard_radius, radii[guards])
 
 
+def _require_soles(tree: Record, frames: _Frames) -> None:
+    def heights(links: Ints, offsets: Floats) -> Floats:
+        return frames.origin[links, 2] + np.einsum("ni,ni->n", frames.rotation[links, 2], offsets)
+
+    bottoms = heights(tree.contact_link, tree.contact_offset) - tree.contact_radius
+    points = heights(tree.keypoint_link, tree.keypoint_offset)
+    for side, keypoints in enumerate(zip(both("heel"), both("toe"), strict=True)):
+        sole = bottoms[tree.patch_start[side] : tree.patch_start[side + 1]].min()
+        for keypoint in keypoints:
+            if (gap := abs(points[keypoint] - sole)) > _SOLE_SLACK:
+                raise InputError(f"{KEYPOINTS[keypoint]} is {100 * gap:.1f} cm from the sole, and belongs on it")
+
+
 def build_tree(model: mujoco.MjModel, description: Description, support_of_geom: Ints, floor: int) -> Record:
     tree, frames = record(TREE), _Frames(model)
     _add_joints(tree, frames)
@@ -157,4 +174,5 @@ def build_tree(model: mujoco.MjModel, description: Description, support_of_geom:
     _add_limits(tree, model)
     _add_keypoints(tree, frames, description)
     _add_spheres(tree, frames, support_of_geom, floor)
+    _require_soles(tree, frames)
     return tree

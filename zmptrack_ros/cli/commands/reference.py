@@ -23,6 +23,9 @@ def reference(
     window: Window = None,
     hands: Hands = None,
     keep_timing: Annotated[bool, typer.Option("--keep-timing", help="Do not scale time to the robot's size.")] = False,
+    dynamics_filter: Annotated[
+        bool, typer.Option("--dynamics-filter", help="Move the body so that its ZMP lies between the supports.")
+    ] = False,
     mapping: Annotated[Path | None, typer.Option(metavar="FILE", help="Joint names and settings for the clip.")] = None,
     out: Annotated[Path | None, typer.Option(metavar="REF.npz", help="Store the reference.")] = None,
     preview: Annotated[
@@ -38,6 +41,7 @@ def reference(
     check_outputs(out, preview, inputs=(motion, robot, mapping))
 
     from zmptrack_ros.cli.progress import show_progress
+    from zmptrack_ros.reference.dynamics_filter import filtered
     from zmptrack_ros.reference.findings import findings, support_timeline
     from zmptrack_ros.reference.load import load_with_clip
     from zmptrack_ros.reference.store import save_reference
@@ -46,6 +50,7 @@ def reference(
     with show_progress() as progress, writing():
         body = load_robot(robot)
         built, clip = load_with_clip(motion, body, seconds, hands, keep_timing, mapping=mapping)
+        built = filtered(built, body) if dynamics_filter else built
         if out:
             save_reference(out, built, body, clip)
         if preview:

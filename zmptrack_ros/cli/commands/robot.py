@@ -20,13 +20,14 @@ def init(
 ) -> None:
     """Draft the YAML that says where a model's keypoints and supports are, beside the model."""
     from zmptrack_ros.robot.description_file import description_text
+    from zmptrack_ros.robot.model_file import description_beside
     from zmptrack_ros.robot.sources import draft_for
 
     path, description = draft_for(model)
     if to_stdout:
         print(description_text(description), end="")
         return
-    out = path.with_suffix(".yaml")
+    out = description_beside(path) or path.with_suffix(".yaml")
     if out.exists() and not force:
         raise InputError(f"{out} exists: --force replaces it, and --print only shows the draft")
     with writing():

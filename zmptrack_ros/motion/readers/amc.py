@@ -9,10 +9,11 @@ import numpy as np
 from zmptrack_ros.arrays import Floats
 from zmptrack_ros.errors import InputError
 from zmptrack_ros.motion.limits import MAX_DEPTH, MAX_FRAMES, MAX_JOINTS, require_at_most
-from zmptrack_ros.motion.readers.text import numbers, read_text
+from zmptrack_ros.motion.readers.text import numbers, read_text, split_lines
 from zmptrack_ros.motion.skeleton import Pose, Skeleton, euler_matrices
 
 FPS = 120.0  # the format does not state it; most of the CMU database has this
+_MAX_LINES = 32 * MAX_FRAMES
 # Despite their name these bones start in mid-forearm.
 _TWIST_BONES = {"lwrist": "lforearm_twist", "rwrist": "rforearm_twist"}
 
@@ -123,7 +124,7 @@ def _frames(text: str, bones: dict[str, _Bone]) -> dict[str, Floats]:
     """Each moving bone's values, (frames, dofs)."""
     rows: dict[str, list[str]] = {}
     count = 0
-    for line in text.splitlines():
+    for line in split_lines(text, _MAX_LINES):
         words = line.split(None, 1)
         if not words or words[0][0] in "#:":
             continue

@@ -31,8 +31,12 @@ class Arrays:
         require_at_most(self.members[key].file_size, MAX_BYTES, f"bytes in {key}")
         try:
             with self.archive.open(self.members[key]) as file:
-                return np.lib.format.read_array(file, allow_pickle=False).astype(dtype, copy=False)
-        except (ValueError, TypeError, MemoryError) as error:
+                array = np.lib.format.read_array(file, allow_pickle=False)
+            require_at_most(array.size, MAX_BYTES // 8, f"values in {key}")
+            return array.astype(dtype, copy=False)
+        except InputError:
+            raise
+        except (ValueError, TypeError, MemoryError, RuntimeError) as error:
             raise InputError(f"{key} should be a plain array of numbers or text: {error}") from None
 
     def shaped(self, key: str, *shape: int | None) -> Floats:

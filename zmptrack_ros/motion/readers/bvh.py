@@ -9,7 +9,7 @@ import numpy as np
 from zmptrack_ros.arrays import Floats
 from zmptrack_ros.errors import InputError
 from zmptrack_ros.motion.limits import MAX_DEPTH, MAX_FRAMES, MAX_JOINTS, require_at_most
-from zmptrack_ros.motion.readers.text import numbers, read_text
+from zmptrack_ros.motion.readers.text import numbers, read_text, split_lines
 from zmptrack_ros.motion.skeleton import Pose, Skeleton, euler_matrices
 
 _MOTION = re.compile(r"\bMOTION\s+Frames\s*:?\s*(\d{1,12})\s+Frame\s*Time\s*:?\s*(\S+)", re.I)
@@ -28,6 +28,12 @@ class _Joint:
     offset: Floats = field(default_factory=lambda: np.zeros(3))
     channels: dict[str, int] = field(default_factory=dict)  # such as "xrot", to its column
 
+    @property
+    def position_channels(self) -> tuple[list[int], list[int]]:
+        """Their axes and their columns."""
+        axes = [axis for axis, name in enumerate(_POSITIONS) if name in self.channels]
+        return axes, [self.channels[_POSITIONS[axis]] for axis in axes]
+
 
 def read_bvh(path: Path) -> Skeleton:
     # Commas only appear as the decimal marks of an exporter's locale.
@@ -43,17 +49,15 @@ def read_bvh(path: Path) -> Skeleton:
         raise InputError(f"Frame Time should be positive, not {motion[2]}")
     values = _frames(text[motion.end() :], int(motion[1]), width)
     _restore_cmu_bones(joints)
+    relative = _positions_are_relative(joints, values[0])
 
     def local_pose(index: int, frames: slice) -> Pose:
         joint, rows = joints[index], values[frames]
         turns = {name[0]: column for name, column in joint.channels.items() if name[1:] == "rot"}
         position = np.tile(joint.offset, (len(rows), 1))
-        axes = [axis for axis, name in enumerate(_POSITIONS) if name in joint.channels]
-        columns = [joint.channels[_POSITIONS[axis]] for axis in axes]
-        # Most exporters write a joint's whole position, some only its change from the offset.
-        first = values[0, columns]
-        relative = joint.parent >= 0 and np.linalg.norm(first) < np.linalg.norm(first - joint.offset[axes])
-        position[:, axes] = rows[:, columns] + relative * joint.offset[axes]
+        axes, columns = joint.position_channels
+        added = joint.parent >= 0 and (relative or not values[:, columns].any())
+        position[:, axes] = rows[:, columns] + added * joint.offset[axes]
         return euler_matrices("".join(turns), np.radians(rows[:, list(turns.values())])), position
 
     names, parents = [joint.name for joint in joints], [joint.parent for joint in joints]
@@ -93,7 +97,7 @@ def _hierarchy(text: str) -> tuple[list[_Joint], int]:
 
 def _frames(text: str, count: int, width: int) -> Floats:
     require_at_most(count, MAX_FRAMES, "frames")
-    lines = [line for line in text.split("\n") if line.strip(" \t\x1a")]
+    lines = [line for line in split_lines(text, 2 * MAX_FRAMES) if line.strip(" \t\x1a")]
     # Some exporters count one frame more than they write.
     if len(lines) < max(count - 1, 1):
         raise InputError(f"truncated: {len(lines)} of {count} frames")
@@ -112,6 +116,16 @@ def _frames(text: str, count: int, width: int) -> Floats:
                 break
         raise InputError(f"frame {frame} holds a value that is not a finite number")
     return values
+
+
+def _positions_are_relative(joints: list[_Joint], frame: Floats) -> bool:
+    """Most exporters write a joint's whole position, some only its change from the offset. The joints vote."""
+    votes = 0.0
+    for joint in joints:
+        axes, columns = joint.position_channels
+        if joint.parent >= 0:
+            votes += np.sign(np.linalg.norm(frame[columns] - joint.offset[axes]) - np.linalg.norm(frame[columns]))
+    return bool(votes > 0)
 
 
 def _frame_rate(frame_time: float) -> float:

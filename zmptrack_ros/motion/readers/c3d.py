@@ -15,11 +15,17 @@ from zmptrack_ros.motion.readers.points import capture_from_points
 _FEWEST_POINTS = 15  # a subject with fewer is a prop
 
 
+class _PointReader(c3d.Reader):
+    def get_analog_transform(self) -> tuple[float, float]:
+        """Analog channels are not used, and the library fails on the empty scales that ezc3d writes."""
+        return 1.0, 0.0
+
+
 def read_c3d(path: Path, mapping: Mapping) -> Capture:
     # The library warns of every optional parameter that a file lacks.
     with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
         try:
-            reader = c3d.Reader(file)
+            reader = _PointReader(file)
             count, fps = int(reader.frame_count), float(reader.point_rate)
             require_at_most(count, MAX_FRAMES, "frames")
             require_at_most(reader.point_used, MAX_JOINTS, "points")

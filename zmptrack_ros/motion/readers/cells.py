@@ -10,14 +10,16 @@ import numpy as np
 from zmptrack_ros.arrays import Floats
 from zmptrack_ros.errors import InputError
 from zmptrack_ros.motion.limits import MAX_FRAMES, MAX_JOINTS, require_at_most
-from zmptrack_ros.motion.readers.text import read_text
+from zmptrack_ros.motion.readers.text import read_text, split_lines
 
 UNIT = r"(?:\s*[(\[]\w+[)\]])?"
 _TIME = re.compile(rf"(?:t|time|timestamp|seconds)(?:[\s_]s)?{UNIT}", re.I)
 _NUMBER = re.compile(r"[-+−]?[.,]?\d[\d.,]*(?:e[-+]?\d+)?", re.I)
+_COMMENT = re.compile(r"```|#(?!N/A|[\w/]+[!?])")  # but not a spreadsheet's #DIV/0!
 _MISSING = {"", "na", "n/a", "#n/a", "null", "none", "-"}
 _START_WITHIN = 30  # lines
 _FEWEST_COLUMNS = 3
+_FEWEST_MARKS = 10  # more separators than a title has
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ class Cells:
         reader = csv.reader(self.lines[self.start :], delimiter=self.delimiter, skipinitialspace=True)
         try:
             for line, cells in enumerate(reader, self.start + 1):
-                if not "".join(cells).strip() or cells[0].startswith("#"):
+                if not "".join(cells).strip() or _COMMENT.match(cells[0]):
                     continue
                 if len(cells) <= max(wanted) or "".join(cells[width:]).strip():
                     raise InputError(f"truncated or malformed: line {line} has {len(cells)} of {width} cells")
@@ -63,12 +65,10 @@ class Cells:
 
 
 def read_cells(path: Path) -> Cells:
-    text = read_text(path)
-    require_at_most(text.count("\n"), 2 * MAX_FRAMES, "lines")
-    lines = text.split("\n")
-    top = [line[: 100 * MAX_JOINTS] for line in lines[:_START_WITHIN]]
+    lines = split_lines(read_text(path), 2 * MAX_FRAMES)
+    top = lines[:_START_WITHIN]
     # Commas come last, since they may be decimal marks.
-    delimiter = next((mark for mark in "\t;|," if max(line.count(mark) for line in top) >= _FEWEST_COLUMNS + 2), " ")
+    delimiter = next((mark for mark in "\t;|," if max(line.count(mark) for line in top) >= _FEWEST_MARKS), " ")
     header: list[str] = []
     below = 0
     for index, line in enumerate(top):
@@ -77,11 +77,13 @@ def read_cells(path: Path) -> Cells:
         while cells and not cells[-1]:
             cells.pop()
         numbers, words = sum(bool(_NUMBER.fullmatch(cell)) for cell in cells), sum(map(bool, cells))
-        if numbers >= _FEWEST_COLUMNS and 2 * numbers > words and not line.startswith("#"):
+        if numbers >= _FEWEST_COLUMNS and 2 * numbers > words and not _COMMENT.match(line):
             named = 2 * len(header) > len(cells)  # else it was a title
             return Cells(lines, below if named else index, delimiter, header if named else [""] * len(cells))
         if words - numbers >= max(_FEWEST_COLUMNS, sum(map(bool, header)) + 1):
             header, below = [cells[0].lstrip("# "), *cells[1:]], index + 1
+        elif not numbers and below == index:  # such as a row of units
+            below += 1
     if not header:
         raise InputError("not a table of numbers in UTF-8")
     return Cells(lines, below, delimiter, header)

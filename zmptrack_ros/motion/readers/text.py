@@ -6,12 +6,20 @@ import numpy as np
 
 from zmptrack_ros.arrays import Floats
 from zmptrack_ros.errors import InputError
-from zmptrack_ros.motion.limits import MAX_BYTES, require_at_most
+from zmptrack_ros.motion.limits import MAX_BYTES, MAX_LINE, require_at_most
 
 
 def read_text(path: Path) -> str:
     require_at_most(path.stat().st_size, MAX_BYTES, "bytes")
     return path.read_text(encoding="utf-8-sig", errors="replace")
+
+
+def split_lines(text: str, limit: int) -> list[str]:
+    """Counted and measured first: millions of lines or words take far more memory than their text."""
+    require_at_most(text.count("\n"), limit, "lines")
+    lines = text.split("\n")
+    require_at_most(max(map(len, lines)), MAX_LINE, "characters in a line")
+    return lines
 
 
 def numbers(words: list[str], count: int, what: str) -> Floats:
