@@ -12,6 +12,7 @@ from zmptrack_ros.errors import InputError
 from zmptrack_ros.evaluation.metrics import Metrics, measure, summarise
 from zmptrack_ros.evaluation.recording import Recording
 from zmptrack_ros.evaluation.trial import Step, run_trial
+from zmptrack_ros.reference.dynamics_filter import filtered
 from zmptrack_ros.reference.load import load_with_clip
 from zmptrack_ros.reference.reference import Reference
 from zmptrack_ros.robot.robot import Robot, load_robot
@@ -56,15 +57,17 @@ class Tracker:
         hands: bool | None = None,
         keep_timing: bool = False,
         mapping: Path | None = None,
+        dynamics_filter: bool = False,
         method: str = "ours",
         planner: str = "ilqg",
         weights: Mapping[str, float] | None = None,
     ) -> None:
-        """The options are those of `zmptrack track`. A Reference is used as it is."""
+        """The options are those of `zmptrack track`. Those that shape a clip do not apply to a Reference."""
         self.robot = robot if isinstance(robot, Robot) else load_robot(robot)
         if not isinstance(motion, Reference):
             motion, _ = load_with_clip(motion, self.robot, window, hands, keep_timing, mapping=mapping)
-        self.reference, self._method, self._planner, self._weights = motion, method, planner, dict(weights or {})
+        self.reference = filtered(motion, self.robot) if dynamics_filter else motion
+        self._method, self._planner, self._weights = method, planner, dict(weights or {})
         self.controller = self._new_controller(0)  # of the latest trial
 
     @property
@@ -76,6 +79,8 @@ class Tracker:
 
     def retune(self, weights: Mapping[str, float]) -> None:
         """Change some weights, from the next tick on."""
+        if not self.weights:
+            raise InputError(f"the method {self._method} has no weights")
         self.controller.retune(self.controller.settings.task.with_weights({**self._weights, **weights}))
         self._weights |= weights
 

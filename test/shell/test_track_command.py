@@ -53,7 +53,18 @@ def test_video_strip_and_plots_are_written_with_no_display(zmptrack, walked, mon
     assert all(np.asarray(Image.open(name)).std() > 10 for name in ("strip.png", "plots.png"))
 
 
-@pytest.mark.parametrize("option", ["--seed=1", "--method=b1", "--weight=keypoints=10", "--keep-timing"])
+@pytest.mark.parametrize(
+    "option",
+    [
+        "--seed=1",
+        "--method=b1",
+        "--method=classic",
+        "--planner=gradient",
+        "--weight=keypoints=10",
+        "--keep-timing",
+        "--dynamics-filter",
+    ],
+)
 def test_an_option_changes_the_run(zmptrack, walked, option):
     code, out, _ = zmptrack(*SHORT, option, "--json")
     assert code == 0

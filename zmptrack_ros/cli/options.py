@@ -23,6 +23,9 @@ Hands = Annotated[
 ]
 KeepTiming = Annotated[bool, typer.Option("--keep-timing", help="Do not scale time to the robot's size.")]
 MappingFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Joint names and settings for the clip.")]
+DynamicsFilter = Annotated[
+    bool, typer.Option("--dynamics-filter", help="Move the body so that its ZMP lies between the supports.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object in place of the table.")]
 
 
@@ -49,7 +52,9 @@ def parse_weights(settings: list[str]) -> dict[str, float]:
 
 def check_outputs(*outputs: Path | None, inputs: tuple[str | Path | None, ...] = ()) -> None:
     """Refuse, before any long work, a file that cannot be written or that would replace an input or another output."""
-    taken = [Path(name).expanduser() for name in inputs if name and os.path.isfile(name)]  # noqa: PTH113
+    # Path's own methods raise on an unknown user or an overlong name, which the input's reader reports better.
+    named = (os.path.expanduser(name) for name in inputs if name)  # noqa: PTH111
+    taken = [Path(name) for name in named if os.path.isfile(name)]  # noqa: PTH113
     for path in filter(None, outputs):
         try:
             if any(path.resolve() == other.resolve() or _same_file(path, other) for other in taken):

@@ -8,6 +8,7 @@ import typer
 
 from zmptrack_ros.cli.facts import writing
 from zmptrack_ros.cli.options import check_outputs
+from zmptrack_ros.errors import InputError
 from zmptrack_ros.view.video import FORMATS, check_suffix
 
 if TYPE_CHECKING:
@@ -36,6 +37,8 @@ class Outputs:
             if path:
                 check_suffix(path, suffixes)
         check_outputs(*astuple(self), inputs=inputs)
+        if self.out and self.out.suffix.lower() != ".npz" and self.out.is_file() and self.out.stat().st_size:
+            raise InputError(f"{self.out} exists and is not a saved run: choose a name that ends in .npz")
 
     def write(self, result: "Result", progress: "Progress") -> None:
         with writing():

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from zmptrack_ros.cli.options import (
+    DynamicsFilter,
     Hands,
     Json,
     KeepTiming,
@@ -31,6 +32,7 @@ def track(
     hands: Hands = None,
     keep_timing: KeepTiming = False,
     mapping: MappingFile = None,
+    dynamics_filter: DynamicsFilter = False,
     method: Annotated[str, _option("Controller", "ours, a baseline (b1, b2, b2+), an ablation or classic.")] = "ours",
     planner: Annotated[str, _option("Controller", "ilqg, gradient or sampling.")] = "ilqg",
     weight: Annotated[
@@ -66,6 +68,7 @@ def track(
                 hands=hands,
                 keep_timing=keep_timing,
                 mapping=mapping,
+                dynamics_filter=dynamics_filter,
                 method=method,
                 planner=planner,
                 weights=weights,
