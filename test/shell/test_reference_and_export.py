@@ -77,7 +77,7 @@ def test_ordinary_motions_draw_no_warning(name, robot):
 
 
 def _hurried(clip):
-    return replace(clip, fps=8 * clip.fps)
+    return replace(clip, fps=4 * clip.fps)
 
 
 def _hoisted(clip):
@@ -96,10 +96,16 @@ def _seated(clip):
 
 @pytest.mark.parametrize(
     ("spoil", "warning"),
-    [(_hurried, "rad/s of"), (_hurried, "it runs at"), (_hoisted, "hangs or stands"), (_seated, "sits or leans")],
+    [(_hurried, "it runs at"), (_hoisted, "hangs or stands"), (_seated, "sits or leans")],
 )
 def test_what_the_robot_cannot_do_is_warned_of(spoil, warning, robot):
     assert any(warning in text for text in find_warnings(build_reference(spoil(BUILTINS["walk"]()), robot), robot))
+
+
+def test_a_joint_that_is_too_slow_is_named(robot):
+    slow = replace(robot, description=replace(robot.description, speed_limits={"knee_left": 2}))
+    (warning,) = find_warnings(load_reference("walk", robot), slow)
+    assert "rad/s of knee_left, whose limit is 2" in warning
 
 
 def test_a_csv_holds_the_states_of_the_run(run, walked, zmptrack):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+from scipy import ndimage
 
 from zmptrack_ros.arrays import Bools, Floats
 from zmptrack_ros.motion.filters import bridge, runs
@@ -54,10 +55,10 @@ def _troubles(reference: Reference, robot: Robot) -> Iterator[tuple[str, Bools, 
     heights = points[..., 2] - frames.floor[:, : robot.tree.contact_count].max(axis=1, keepdims=True)
 
     limits = speed_limits(robot)
-    shares = np.abs(frames.posture_rate[:, : len(limits)]) / limits
+    shares = ndimage.median_filter(np.abs(frames.posture_rate[:, : len(limits)]) / limits, (5, 1))
     worst = shares.max(axis=0).argmax()
     speeds = f"{shares[:, worst].max() * limits[worst]:.0f} rad/s of {robot.joint_names[worst]}"
-    yield f"too fast: it asks {speeds}, whose limit is {limits[worst]:.0f},", shares[:, worst] > 1, 0.03
+    yield f"too fast: it asks {speeds}, whose limit is {limits[worst]:.0f},", shares[:, worst] > 1.1, 0
 
     travel = np.linalg.norm(frames.com_velocity[:, :2], axis=1)
     yield f"too fast: it runs at {travel.max():.1f} m/s", travel > _FASTEST_RUN * np.sqrt(gravity * leg), 0.2
