@@ -1,7 +1,7 @@
 """The classical controller: joint servos follow the reference's postures, and stabilisers bend them."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Collection
 
 import numpy as np
 
@@ -23,21 +23,15 @@ SATURATED = 0.005  # m between the wanted ZMP and the one that the ankles can ho
 FARTHEST = 0.25  # m by which a foothold moves
 
 
-@dataclass(frozen=True)
-class ClassicSettings:
-    stabilisers: tuple[str, ...] = STABILISERS
-
-    def __post_init__(self) -> None:
-        if unknown := [name for name in self.stabilisers if name not in STABILISERS]:
-            raise InputError(f"no stabiliser is called {unknown[0]}; they are {', '.join(STABILISERS)}")
-
-
 class ClassicController:
     """It has the methods of the MPC's Controller, and works in the reference's axes, from the feet that are down."""
 
-    def __init__(self, robot: Robot, settings: ClassicSettings | None = None, seed: int = 0) -> None:
-        self.robot, self.settings, self.biped = robot, settings or ClassicSettings(), Biped(robot)
-        self._on, self._servos, pendulum = self.settings.stabilisers, Servos(self.biped), self.biped.pendulum
+    def __init__(self, robot: Robot, using: Collection[str] = STABILISERS) -> None:
+        """`using` names the stabilisers that are on."""
+        if unknown := [name for name in using if name not in STABILISERS]:
+            raise InputError(f"no stabiliser is called {unknown[0]}; they are {', '.join(STABILISERS)}")
+        self.robot, self.biped, self._on = robot, Biped(robot), using
+        self._servos, pendulum = Servos(self.biped), self.biped.pendulum
         ankle = np.r_[stabilisers.ankle_gains(pendulum, self.biped.mass) / (self.biped.mass * pendulum.gravity), 0]
         laws = [
             gains

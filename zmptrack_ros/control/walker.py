@@ -25,5 +25,6 @@ class Walker:
         return self.controller.update(time, qpos, qvel, on_the_clock)
 
     def _plan(self, time: float, qpos: Floats, qvel: Floats) -> None:
-        self.controller.follow(*self.gait.plan(time, qpos, qvel))
+        self.frames, self.first_time = self.gait.plan(time, qpos, qvel)
+        self.controller.follow(self.frames, self.first_time)
         self._planned = time

@@ -1,5 +1,8 @@
 """A generated gait as a reference."""
 
+from dataclasses import replace
+from pathlib import Path
+
 import numpy as np
 
 from zmptrack_ros.arrays import Floats
@@ -9,8 +12,9 @@ from zmptrack_ros.reference.reference import Reference
 from zmptrack_ros.robot.robot import Robot
 from zmptrack_ros.robot.survey import survey
 from zmptrack_ros.walking.biped import Biped
+from zmptrack_ros.walking.footstep_file import read_footsteps
 from zmptrack_ros.walking.poses import PITCH, Z
-from zmptrack_ros.walking.whole_body import Gait
+from zmptrack_ros.walking.whole_body import Gait, generate
 
 
 def gait_targets(robot: Robot, qpos: Floats) -> Records:
@@ -30,3 +34,11 @@ def gait_reference(gait: Gait, biped: Biped, name: str = "gait") -> Reference:
     frames.floor = under_feet.min(axis=1, keepdims=True)
     frames.floor[:, : under_feet.shape[1]] = under_feet
     return Reference(name, frames, gait.qpos, timeline.knots[0], timeline.knots[-1])
+
+
+def footstep_reference(path: Path, robot: Robot) -> Reference:
+    """The walk over the footsteps in a CSV or YAML file."""
+    biped = Biped(robot)
+    reference = gait_reference(generate(read_footsteps(path, biped.style.width), biped), biped, path.stem)
+    raised = ("warning: some footholds are off the floor, and only 'zmptrack walk' simulates ground under them",)
+    return replace(reference, notes=raised if reference.frames.floor.any() else ())

@@ -32,7 +32,7 @@ def load_reference(
     keep_timing: bool = False,
     dynamics_filter: bool = False,
 ) -> Reference:
-    """For a built-in's name, a clip, footsteps or a stored reference. `window` is in the clip's seconds."""
+    """For a built-in's name, a clip, footsteps or a stored reference. `window` is in clip seconds."""
     reference = load_with_clip(motion, robot, window, hands, keep_timing)[0]
     return filtered(reference, robot) if dynamics_filter else reference
 

@@ -10,7 +10,7 @@ from zmptrack_ros.errors import InputError
 from zmptrack_ros.walking.poses import LEFT, RIGHT, moved, outward
 from zmptrack_ros.walking.style import Style
 
-MAX_STEPS = 2000
+MAX_STEPS = 500
 TOE_ROOM = 0.15  # m of extra width for each radian between the feet
 
 

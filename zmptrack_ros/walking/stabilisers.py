@@ -118,7 +118,7 @@ def foot_placement(pendulum: Pendulum, state: Floats, shift: Floats, remaining: 
 
 
 class ImpactAbsorption:
-    """A leg is soft while its foot comes down. It then keeps the height at which it met the ground, and lets that fade."""
+    """A leg is soft while its foot comes down. It then keeps, for a while, the height at which it landed."""
 
     SOFTEST, BEFORE, AFTER, FADING, MOST = 0.35, 0.12, 0.01, 0.25, 0.05  # a share; three times in s; m
 

@@ -21,7 +21,7 @@ SOONEST = 0.08  # s; a landing is not brought nearer than this
 HURRIED_LIFT = 0.02  # s from losing balance until a foot leaves
 SETTLING = 0.5  # s in which a standing robot's ZMP returns to the middle
 LEASH = np.array([[0.04, 0.02], [0.2, 0.1]])  # in x and y: m, then m/s
-YAW_LEASH = 0.15  # rad by which the planned heading of a foot may differ from the measured one
+YAW_LEASH = 0.35  # rad by which the planned heading of a foot may differ from the measured one
 # Shares of the ankle's reach within which the capture point lets the robot stop, and lets it stay standing.
 STOP_WITHIN, STAND_WITHIN = 0.7, 1.5
 

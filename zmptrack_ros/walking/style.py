@@ -25,10 +25,16 @@ class Style:
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
-            if not 0 < value < 10:
-                raise InputError(f"{name.replace('_', ' ')} must be above 0 and below 10, not {value}")
+            if not 0 < value < 4:
+                raise InputError(f"{name.replace('_', ' ')} must be above 0 and below 4, not {value}")
         if self.step_time < self.double_support + 0.1:
             raise InputError(f"a step of {self.step_time:g} s is too quick: allow {self.double_support + 0.1:g} s")
+
+    def paced(self, step_time: float | None) -> "Style":
+        """With steps of another duration, if one is given, and the same share of it on both feet."""
+        if step_time is None:
+            return self
+        return replace(self, step_time=step_time, double_support=self.double_support * step_time / self.step_time)
 
     def for_leg(self, length: float) -> "Style":
         """The dynamically similar style for a leg of another length."""

@@ -1,6 +1,7 @@
 """From footsteps to postures whose multibody ZMP is the pattern's."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -13,10 +14,11 @@ from zmptrack_ros.walking.generators.pattern import Pattern
 from zmptrack_ros.walking.generators.registry import DEFAULT, find_generator
 from zmptrack_ros.walking.multibody import ground_moments
 from zmptrack_ros.walking.pendulum import Pendulum
-from zmptrack_ros.walking.poses import YAW, Z, wrapped
+from zmptrack_ros.walking.poses import PITCH, YAW, Z, heading, outward, wrapped
 from zmptrack_ros.walking.timeline import DT, Timeline
 
 CORRECTIONS = 2
+UNEVEN_PACE = 1.5  # times the usual time for a step
 LOWEST, LOWERING = 0.7, 0.025  # of the height on straight legs
 LEAST_BEND = 0.3  # rad
 MISS, TWIST = 0.03, 0.2  # m and rad by which a foot may miss its goal
@@ -32,9 +34,18 @@ class Gait:
     zmp: Floats  # x and y, of the postures
 
 
-def generate(footsteps: Footsteps, biped: Biped, generator: str = DEFAULT, corrections: int = CORRECTIONS) -> Gait:
-    """The walk is as high as it can be with no knee near straight, up to the style's crouch."""
-    timeline, make = Timeline.of(footsteps, biped.style), find_generator(generator)
+def generate(
+    footsteps: Footsteps,
+    biped: Biped,
+    generator: str = DEFAULT,
+    step_time: float | None = None,
+    corrections: int = CORRECTIONS,
+) -> Gait:
+    """The walk is as high as it can be with no knee near straight. By default it is slower on uneven ground."""
+    _check_layout(footsteps, biped)
+    if step_time is None and np.ptp(footsteps.poses[:, Z]) > 0:
+        step_time = UNEVEN_PACE * biped.style.step_time
+    timeline, make = Timeline.of(footsteps, biped.style.paced(step_time)), find_generator(generator)
     for height in np.arange(biped.pendulum.height, LOWEST * biped.tallest, -LOWERING * biped.tallest):
         pendulum = Pendulum(height, biped.gravity)
         gait = _corrected(make(timeline, pendulum, biped.reach), pendulum, biped, corrections)
@@ -42,6 +53,20 @@ def generate(footsteps: Footsteps, biped: Biped, generator: str = DEFAULT, corre
             break
     _check_reach(gait, biped)
     return gait
+
+
+def _check_layout(footsteps: Footsteps, biped: Biped) -> None:
+    for step, (stance, foot) in enumerate(pairwise(footsteps.poses[1:]), 1):
+        across = outward(footsteps.side(step + 1)) * (foot - stance)[:2] @ heading((foot + stance)[YAW] / 2)[:, 1]
+        if not np.linalg.norm((foot - stance)[:3]) < biped.leg_length:
+            raise InputError(f"step {step} is longer than a leg; lengths are in metres")
+        if not np.abs([foot[YAW] - stance[YAW], *foot[PITCH:]]).max() < np.pi / 2:
+            raise InputError(f"step {step} turns the foot by more than a right angle; angles are in radians")
+        if across < 0.8 * biped.style.narrowest:
+            least = f"{0.8 * biped.style.narrowest:.2f} m"
+            raise InputError(f"step {step} crosses the other foot: keep them {least} apart, with y to the left")
+        if foot[Z] < 0:
+            raise InputError(f"step {step} is under the floor, which is at z = 0")
 
 
 def _straightened(qpos: Floats, biped: Biped) -> Bools:
