@@ -22,7 +22,7 @@ def feed_back(problem: Record, plan: Record, now: Record, time: float, qpos: Flo
 def predict(problem: Record, control: Floats, duration: float, qpos: Floats, qvel: Floats) -> None:
     """Move a state on, in place."""
     knot = problem.spare_knot
-    knot.duration = knot.span = duration
+    knot.time, knot.duration, knot.span = 0.0, duration, duration
     copy(qpos, knot.qpos, len(qpos))
     copy(qvel, knot.qvel, len(qvel))
     copy(control, knot.control, len(control))

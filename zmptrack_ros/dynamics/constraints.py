@@ -1,6 +1,7 @@
 """The floor and the joint limits, as MuJoCo's soft constraints but softer than the plant's.
 
 The floor starts to push `margin` before a sphere touches it, which shows the planner a contact coming.
+It also lets a hovering foot bear weight, so for the steps about to be taken the floor is made thinner.
 """
 
 from dataclasses import dataclass, fields
@@ -16,14 +17,16 @@ from zmptrack_ros.robot.tree import PATCHES
 
 @dataclass(frozen=True)
 class Softness:
-    margin: float = 0.025  # m
+    margin: float = 0.022  # m
     contact_width: float = 0.044  # m of depth over which the floor hardens
+    first_thickness: float = 0.2  # the share of `margin` and `contact_width` at the horizon's start
+    thickening_time: float = 0.1  # s until they are whole
     contact_impedance: float = 0.95
-    contact_inertia: float = 0.026  # of each pyramid edge at half impedance, over the robot's mass
-    limit_width: float = 0.046  # rad
+    contact_inertia: float = 0.027  # of each pyramid edge at half impedance, over the robot's mass
+    limit_width: float = 0.04  # rad
     limit_impedance: float = 0.99
-    time_constant: float = 0.031  # s; never less than two steps
-    stiffness: float = 0.97  # 1 is critically damped
+    time_constant: float = 0.036  # s; never less than two steps
+    stiffness: float = 0.7  # 1 is critically damped
     grip: float = 1.0  # the share of the model's friction that the plan counts on
 
 
@@ -51,15 +54,16 @@ def find_constraints(tree: Record, softness: Record, knot: Record) -> None:
     rate = 1.0 / (softness.contact_impedance * max(softness.time_constant, 2.0 * knot.duration))
     knot.damping, stiffness = 2.0 * rate, softness.stiffness * rate * rate
     inertia = softness.contact_inertia * tree.subtree_mass[0]
+    thickness = 1.0 - (1.0 - softness.first_thickness) * max(1.0 - knot.time / softness.thickening_time, 0.0)
     for contact in range(tree.contact_count):
         point = contact_centre(tree, knot, contact) - vector((0.0, 0.0, tree.contact_radius[contact]))
         store(knot.contact_point, contact, point)
         knot.contact_height[contact] = point[2] - knot.floor[contact]
-        depth = max(softness.margin - knot.contact_height[contact], 0.0)
+        depth = max(thickness * softness.margin - knot.contact_height[contact], 0.0)
         store(
             knot.contact_law,
             contact,
-            _law(depth, softness.contact_width, softness.contact_impedance, inertia, stiffness),
+            _law(depth, thickness * softness.contact_width, softness.contact_impedance, inertia, stiffness),
         )
         knot.contact_friction[contact] = softness.grip * tree.contact_friction[contact]
     knot.limit_count = 0

@@ -15,6 +15,7 @@ KNOT = layout(
     *POSE.descr,
     ("qvel", np.float64, LINKS),
     ("control", np.float64, MAX_JOINTS),  # torque over its limit
+    ("time", np.float64),  # from the horizon's start
     ("duration", np.float64),
     ("span", np.float64),  # the mean of this knot's duration and the previous one's
     ("floor", np.float64, CONTACTS),  # the ground's height under each support sphere

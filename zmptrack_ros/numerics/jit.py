@@ -4,10 +4,13 @@ Kernels take NumPy records, which Numba passes as one pointer with every shape k
 time. They run without Numba's runtime, so they count no references and cannot allocate.
 """
 
+import atexit
 import hashlib
 import os
 import re
+import shutil
 import sys
+import tempfile
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -64,13 +67,25 @@ def fingerprint(source: Path) -> str:
     return hashlib.sha256((text + below).encode()).hexdigest()[:16]
 
 
+@cache
+def _cache_root() -> Path:
+    root = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("zmptrack") / "kernels")
+    try:
+        root.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=root).close()
+    except OSError:  # Numba would then cache beside the source, where kernels go stale
+        warnings.warn(f"cannot write to {root}, so every run compiles anew; set NUMBA_CACHE_DIR", stacklevel=1)
+        root = Path(tempfile.mkdtemp(prefix="zmptrack-"))
+        atexit.register(shutil.rmtree, root, ignore_errors=True)
+    return root
+
+
 @contextmanager
 def _cache_for(function: Callable) -> Iterator[None]:
     # Numba watches a kernel's own file only, and would keep stale copies of the kernels it calls.
-    root = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("zmptrack") / "kernels")
     config: Any = numba.config
     before = config.CACHE_DIR
-    config.CACHE_DIR = str(root / fingerprint(Path(str(sys.modules[function.__module__].__file__))))
+    config.CACHE_DIR = str(_cache_root() / fingerprint(Path(str(sys.modules[function.__module__].__file__))))
     try:
         yield
     finally:

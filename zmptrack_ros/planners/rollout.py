@@ -57,7 +57,7 @@ def roll_out(problem: Record, guide: Record, step: float, keep_knots: bool, ceil
     copy(problem.qpos, knot.qpos, nv + 1)
     copy(problem.qvel, knot.qvel, nv)
     for k in range(problem.steps + 1):
-        knot.duration = problem.time[k + 1] - problem.time[k]
+        knot.time, knot.duration = problem.time[k], problem.time[k + 1] - problem.time[k]
         knot.span = problem.velocity_time[k + 1] - problem.velocity_time[k]
         if k < problem.steps:
             steer(problem, guide, k, problem.gain[guide.gain_index[k]], step, knot)

@@ -23,6 +23,7 @@ RESIDUALS = (
     "control_change",
     "posture",
     "extremities",
+    "zmp_centring",
     "posture_rate",
     "vertical_velocity",
     "spin",
