@@ -31,9 +31,10 @@ def free_port():
         return server.getsockname()[1]
 
 
-def shows_orange_and_blue(image):
+def shows_robot_reference_and_zmp(image):
     red, green, blue = np.asarray(image.convert("RGB"), int).transpose(2, 0, 1)
-    return np.sum((red > blue + 80) & (green > blue + 25)) > 500 and np.sum(blue > red + 80) > 200
+    orange, crimson = (red > blue + 80) & (green > blue + 25), (red > green + 80) & (blue > green - 15)
+    return orange.sum() > 500 and np.sum(blue > red + 80) > 200 and crimson.sum() > 5
 
 
 @contextmanager
@@ -82,7 +83,9 @@ def test_the_page_shows_the_run_and_its_controls_act(robot, stride, tmp_path):
         expect(page.get_by_role("textbox").nth(1)).to_have_value(re.compile(r"\d s"), timeout=1000 * PATIENCE)
         assert page.locator(".uplot").count() == 3
         scene = {"x": 0, "y": 0, "width": 640, "height": 640}
-        assert any(shows_orange_and_blue(Image.open(io.BytesIO(page.screenshot(clip=scene)))) for _ in range(10))
+        assert any(
+            shows_robot_reference_and_zmp(Image.open(io.BytesIO(page.screenshot(clip=scene)))) for _ in range(10)
+        )
         page.screenshot(path=tmp_path / "page.png")
         before = tracker.weights
         page.get_by_role("slider").first.press("End")
@@ -112,4 +115,4 @@ def test_with_a_display_mujocos_viewer_shows_the_run(tmp_path):
         finally:
             screen.terminate()
     image.save(tmp_path / "window.png")
-    assert shows_orange_and_blue(image)
+    assert shows_robot_reference_and_zmp(image)

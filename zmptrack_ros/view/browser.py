@@ -32,7 +32,7 @@ from zmptrack_ros.view.scene import (
 
 PLOTS = {"Tracking error (cm)": REFERENCE, "ZMP margin (cm)": POLYGON, "Solve time (ms)": ROBOT}
 PLOTTED_FRAMES, FRAMES_PER_PLOT = 240, 5
-SMALLEST_BALL = 0.04  # m; a smaller ZMP would hide inside a foot
+SUPPORT_OPACITY = 0.4  # the ZMP lies under a foot
 SLIDER_RANGE = 5.0  # times the weight
 
 
@@ -91,6 +91,10 @@ class BrowserView(LiveView):
             "/world/floor", infinite_grid=True, fade_distance=25, cell_size=0.5, section_size=2.0, shadow_opacity=0.15
         )
         self._meshes = [self._add_mesh(f"robot/{index}", part) for index, part in enumerate(self._puppet.body(qpos))]
+        supports = {id(part.mesh) for part in self._puppet.supports(qpos)}
+        for handle, part in zip(self._meshes, self._puppet.body(qpos), strict=True):
+            if id(part.mesh) in supports:
+                handle.opacity = SUPPORT_OPACITY
         for index, part in enumerate(self._puppet.terrain):
             self._add_mesh(f"terrain/{index}", part)
         self._lines, self._balls = {}, {}
@@ -119,7 +123,7 @@ class BrowserView(LiveView):
             lines.points = np.array([stroke[:2] for stroke in long], np.float32)
             lines.thickness = 2 * long[0].radius
         if round_:
-            ball.position, ball.radius = round_.start, max(round_.radius, SMALLEST_BALL)
+            ball.position, ball.radius = round_.start, round_.radius
 
     def _add_panel(self, title: str) -> None:
         gui = self._server.gui

@@ -38,6 +38,7 @@ class Replay:
         self._path[:, 2] = reference.at(recording.time).floor.max(axis=1)
         self._path[:, 2] = gaussian_filter1d(self._path[:, 2], 2 * CAMERA_LAG / self._step, mode="nearest")
         self._top = float((self._points[..., 2] - self._path[:, 2:]).max())
+        self._reach = float(np.linalg.norm((self._points - self._path[:, None])[..., :2], axis=-1).max())
         travel = self._path[-1] - self._path[0]
         left, right = self._points[0, both("hip")]
         across = np.cross((0, 0, 1), travel) if np.hypot(*travel[:2]) > 0.5 else left - right
@@ -72,7 +73,7 @@ class Replay:
             ground = self._path[self._row(moment.time)]
             middle, height = ground + np.array([0, 0, 0.52 * self._top]), self._top + 0.55 * stature
             camera = Camera(middle, self._azimuth + np.radians(25), np.radians(-14), 4 * stature, height)
-            beside = -0.8 * stature * camera.axes[0]
+            beside = -max(0.8 * stature, 1.7 * self._reach) * camera.axes[0]
             camera = replace(camera, target=middle + 0.3 * beside)
             solids = self._puppet.body(moment.qpos) + stroke_parts(skeleton_strokes(moment.skeleton + beside))
             canvas.begin(camera, solids)
