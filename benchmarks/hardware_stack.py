@@ -40,8 +40,8 @@ def motions(names: Names = None, lockstep: bool = True) -> None:
             reference, recording = read_bag(f"{folder}/bag", robot, chain.namespace)
         found = measure(robot, reference, recording)
         print(
-            f"{motion}: completed {found.completed}, {recording.time[-1]:.1f} s, local RMSE {found.local_rmse_cm:.1f} cm,"
-            f" progress error {found.progress_error_m_s:.2f} m/s; {ending}",
+            f"{motion}: completed {found.completed}, {recording.time[-1]:.1f} s, {ending}; local RMSE"
+            f" {found.local_rmse_cm:.1f} cm, progress error {found.progress_error_m_s:.2f} m/s",
             flush=True,
         )
 

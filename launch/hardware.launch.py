@@ -78,7 +78,7 @@ def ros2_control(context: LaunchContext, description: Path, config: Path, simula
         package="controller_manager",
         executable="ros2_control_node",
         parameters=[config, {"use_sim_time": simulated, **arguments}],
-        remappings=[("/clock", f"{stack}/clock")],
+        remappings=[("/clock", f"{stack}/clock")] if stack else [],
         **place,
         **RESPAWN,
     )

@@ -44,7 +44,8 @@ def test_a_rewired_robot_waits_for_the_enable_walks_and_leaves_a_bag(robot, tmp_
         assert chain.mode == "enabled", chain.status("supervisor")
         assert chain.launched.interrupt() == 0
         assert "Traceback" not in chain.launched.output
-        assert "process has died" not in chain.launched.output
+        ours = "mpc", "reference", "estimator", "supervisor", "bridge", "rig"
+        assert all(f"finished cleanly [pid {chain.pid(name)}]" in chain.launched.output for name in ours)
         assert not chain.bad_commands
     reference, recording = read_bag(tmp_path / "bag", robot, chain.namespace)
     assert "ground_truth" in reference.notes[0]

@@ -81,7 +81,9 @@ def _states(run: Topics, sources: list[str], times: Floats) -> tuple[Floats, Flo
 def _solves(run: Topics) -> tuple[Floats, np.ndarray]:
     """The diagnostics count the failures, and do not say which ticks they were."""
     solve_time = np.array([values[0] for *_, values in run["solve_time"]])
-    ticks, failures = np.diff([values for *_, values in run["diagnostics"]] or [[0, 0]], axis=0).clip(0).sum(axis=0)
+    ticks, failures = (
+        np.diff([values for *_, values in run["diagnostics"]] or [np.zeros(2)], axis=0).clip(0).sum(axis=0)
+    )
     return solve_time, np.arange(len(solve_time)) >= round(len(solve_time) * failures / max(ticks, 1))
 
 

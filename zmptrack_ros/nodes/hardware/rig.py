@@ -54,7 +54,7 @@ class Rig(Node):
         self._now, self._stepped, self._beat_at = 0, False, monotonic()
         self._written, self._planned, self._passed = map(Stream, ("manager", "MPC", "supervisor"))
 
-        self._clock = self.create_publisher(Clock, "clock", m.STREAM)
+        self._time = self.create_publisher(Clock, "clock", m.STREAM)
         self._joints = self.create_publisher(JointState, "hardware/robot_joint_states", m.STREAM)
         self._channels = self.create_publisher(StatisticsNames, "hardware/sensors/names", m.STREAM)
         self._values = self.create_publisher(StatisticsValues, "hardware/sensors/values", m.STREAM)
@@ -81,7 +81,7 @@ class Rig(Node):
 
     def _on_command(self, message: JointState) -> None:
         self._torque = self._wiring.signs * by_name(message, "effort", self._wiring.names)
-        self._written.is_new(monotonic(), m.nanoseconds(message.header.stamp))
+        self._written.is_new(monotonic(), self._now)  # the plugin's own stamp may be a tick old
 
     def _on_answer(self, answers: Stream, message: Float64MultiArray) -> None:
         if stamp := m.answered(message):
@@ -97,7 +97,7 @@ class Rig(Node):
             return
         if self._stepped:
             self._now += PERIOD_NS
-            self._clock.publish(Clock(clock=m.to_stamp(self._now * 1e-9)))
+            self._time.publish(Clock(clock=m.to_stamp(self._now * 1e-9)))
         else:
             self._step()
             self._publish(Header(stamp=m.to_stamp((self._now + PERIOD_NS) * 1e-9)))
