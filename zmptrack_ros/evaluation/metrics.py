@@ -15,6 +15,8 @@ from zmptrack_ros.robot.robot import Robot
 from zmptrack_ros.robot.survey import survey
 from zmptrack_ros.task.balance import Balance
 
+BLOCK = 1000  # steps compared at once, which bounds the memory that a long trial takes
+
 
 @dataclass(frozen=True)
 class Metrics:
@@ -45,21 +47,29 @@ def margins(robot: Robot, recording: Recording, hands: bool, floors: Floats | No
     return np.array(found)
 
 
-def measure(robot: Robot, reference: Reference, recording: Recording) -> Metrics:
-    time, actual = recording.time, survey(robot, recording.qpos)
-    wanted = reference.at(time)
-    # A trial that fails before the clip starts is measured on what there is of it.
-    scored = (time >= reference.start) & (time <= reference.end) if time[-1] > reference.start else time >= 0
+def _compare(robot: Robot, reference: Reference, time: Floats, qpos: Floats) -> tuple[Floats, ...]:
+    """At each step: the yaw from the reference, the extremities' mean squared error, the CoM, intent and floor."""
+    actual, wanted = survey(robot, qpos), reference.at(time)
     yaw = yaw_between(actual.rotation, wanted.rotation)
     local = turned(actual.keypoints - actual.keypoints[:, :1], -yaw[:, None])
-    errors = (local - wanted.keypoints)[scored][:, EXTREMITIES]
-    progress = np.gradient(actual.com, time, axis=0) - turned(wanted.intent, yaw[0])
+    squared = np.sum((local - wanted.keypoints)[:, EXTREMITIES] ** 2, axis=-1).mean(axis=1)
+    return yaw, squared, actual.com, wanted.intent.copy(), wanted.floor.copy()
+
+
+def measure(robot: Robot, reference: Reference, recording: Recording) -> Metrics:
+    time = recording.time
+    blocks = (slice(first, first + BLOCK) for first in range(0, len(time), BLOCK))
+    compared = [_compare(robot, reference, time[block], recording.qpos[block]) for block in blocks]
+    yaw, squared_error, com, intent, floor = map(np.concatenate, zip(*compared, strict=True))
+    # A trial that fails before the clip starts is measured on what there is of it.
+    scored = (time >= reference.start) & (time <= reference.end) if time[-1] > reference.start else time >= 0
+    progress = np.gradient(com, time, axis=0) - turned(intent, yaw[0])
     squares, count = recording.sliding[scored, : None if reference.hands else FEET].sum(axis=(0, 1))
-    margin = margins(robot, recording, reference.hands, wanted.floor)[scored]
+    margin = margins(robot, recording, reference.hands, floor)[scored]
     per_tick = round(PERIOD / (time[1] - time[0]))
     return Metrics(
         success=not recording.failed,
-        local_rmse_cm=100 * float(np.sqrt(np.mean(np.sum(errors**2, axis=-1)))),
+        local_rmse_cm=100 * float(np.sqrt(squared_error[scored].mean())),
         slip_rms_cm_s=100 * float(np.sqrt(squares / max(count, 1))),
         zmp_margin_p10_cm=100 * float(np.nanpercentile(margin, 10)) if np.isfinite(margin).any() else 0.0,
         progress_error_m_s=float(np.linalg.norm(progress[scored, :2], axis=1).mean()),

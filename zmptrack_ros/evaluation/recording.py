@@ -32,4 +32,4 @@ class Recording:
     def load(cls, path: Path) -> "Recording":
         with np.load(path) as file:
             arrays = {field.name: file[field.name] for field in fields(cls)}
-        return cls(**arrays | {"failed": bool(arrays["failed"])})
+        return cls(failed=bool(arrays.pop("failed")), **arrays)

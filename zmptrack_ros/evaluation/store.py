@@ -56,7 +56,7 @@ class Store:
 
     def trial(self, case: Case, seed: int) -> Trial | None:
         """None if the trial has yet to run, or its file is damaged or of another version."""
-        with suppress(FileNotFoundError, ValueError, KeyError, TypeError):
+        with suppress(OSError, ValueError, KeyError, TypeError):
             entries = json.loads(self._path(case, seed, ".json").read_bytes())
             if entries["format_version"] == FORMAT_VERSION:
                 metrics = Metrics(**entries["metrics"] | {"solve_ms": np.array(entries["metrics"]["solve_ms"])})

@@ -1,5 +1,6 @@
 """One trial: the controller drives the plant through a reference, from a perturbed start."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from time import perf_counter, sleep
@@ -93,24 +94,22 @@ def record_run(
     watch: Callable[[Step], None] | None = None,
 ) -> Recording:
     """Drive a plant and a controller that are already reset, until `duration` on the plant's clock or a fall."""
-    steps, down = [], 0
+    # Flat buffers: an object for each step would take a gigabyte in ten minutes.
+    columns: dict[str, bytearray] = defaultdict(bytearray)
+    solve_times, improved, down = [], [], 0
     for step in drive(plant, controller, realtime):
-        steps.append(step)
+        row = {"time": np.array(step.time), "qpos": step.qpos, "qvel": step.qvel, "ctrl": step.ctrl}
+        row |= {"wrenches": step.touch.wrenches, "sliding": step.touch.sliding}
+        for name, values in row.items():
+            columns[name] += values.tobytes()
+        if step.solve_time is not None:
+            solve_times.append(step.solve_time)
+            improved.append(step.improved)
         if watch:
             watch(step)
         down = down + 1 if step.touch.is_fall(hands) else 0
         failed = plant.diverged or down * plant.timestep >= FALL_TIME - 1e-9
         if failed or plant.time >= duration:
             break
-    updates = [step for step in steps if step.solve_time is not None]
-    sources = {
-        "time qpos qvel ctrl": steps,
-        "wrenches sliding": [step.touch for step in steps],
-        "solve_time improved": updates,
-    }
-    columns = {
-        name: np.array([getattr(row, name) for row in rows])
-        for names, rows in sources.items()
-        for name in names.split()
-    }
-    return Recording(**columns, failed=bool(failed))
+    arrays = {name: np.frombuffer(columns[name]).reshape(-1, *values.shape) for name, values in row.items()}
+    return Recording(**arrays, solve_time=np.array(solve_times), improved=np.array(improved), failed=bool(failed))

@@ -20,7 +20,7 @@ from zmptrack_ros.task.task import Task
 
 TRIES = 4  # step sizes in one iteration
 GROWTH, SHRINKAGE = 1.5, 0.4
-STEP_RANGE = (1e-4, 1.0)  # of the step's largest entry, as a share of a torque limit
+STEP_RANGE = (1e-4, 1.0)  # of each knot's step, in shares of the torque limits
 
 
 @inline
@@ -63,7 +63,7 @@ def find_gradient(problem: Record, costate: Floats, gradient: Floats) -> None:
 class GradientDescent(ServoPlanner):
     def __init__(self, robot: Robot, task: Task, horizon: Horizon, seed: int = 0) -> None:
         super().__init__(robot, task, horizon, seed)
-        self._costate, self.gradient = np.zeros((1, WIDTH), np.float32), np.zeros(self.step.shape)
+        self.costate, self.gradient = np.zeros((1, WIDTH), np.float32), np.zeros(self.step.shape)
         self._size = STEP_RANGE[1]
 
     def restart(self, time: float, qpos: Floats) -> None:
@@ -74,11 +74,13 @@ class GradientDescent(ServoPlanner):
         for done in range(iterations):
             if self.cost == math.inf or perf_counter() > deadline:
                 return done > 0
-            find_gradient(self.problem, self._costate, self.gradient)
-            largest = np.abs(self.gradient).max()
-            if not 0 < largest < math.inf:
+            find_gradient(self.problem, self.costate, self.gradient)
+            # Scaled so that each knot moves alike, and light joints less: raw slopes span orders of magnitude.
+            way = -self.gradient[: self._steps] * self.effort
+            way /= np.linalg.norm(way, axis=1, keepdims=True) + 1e-30
+            if not np.isfinite(way).all():
                 return done > 0
-            self.step[:] = -self.gradient / largest
+            self.step[: self._steps] = way
             if not self._search(deadline, keep_knots=done + 1 < iterations):
                 return done > 0
         return True

@@ -8,7 +8,7 @@ from zmptrack_ros.planners.planner import Horizon, Planner
 from zmptrack_ros.robot.robot import Robot
 from zmptrack_ros.task.task import Task
 
-FREQUENCY, DAMPING = 30.0, 30.0  # 1/s, of each joint with the rest of the robot free
+FREQUENCY, DAMPING = 10.0, 30.0  # 1/s, of each joint with the rest of the robot free
 
 
 class ServoPlanner(Planner):

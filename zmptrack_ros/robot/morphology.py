@@ -127,8 +127,9 @@ def reshape(robot: Robot, morphology: str | Morphology) -> Robot:
     spec, places = mujoco.MjSpec.from_string(robot.mjcf), robot.description.keypoints
     _dissolve_frames(spec)
     model = spec.compile()
-    data, limbs = mujoco.MjData(model), {}
+    data = mujoco.MjData(model)
     mujoco.mj_kinematics(model, data)
+    limbs: dict[int, Floats] = {}
     for side in SIDES:
         for parts, factor in ((("hip", "knee", "heel"), shape.legs), (("shoulder", "elbow", "hand"), shape.arms)):
             limbs |= _limb_stretches(data, [places[f"{side}_{part}"] for part in parts], factor)

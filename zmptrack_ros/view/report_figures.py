@@ -1,7 +1,7 @@
 """The report's figures: every row's spread, and the first trials of one motion side by side."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -16,7 +16,7 @@ from zmptrack_ros.task.balance import Balance
 from zmptrack_ros.task.support import polygon
 
 WIDTH = 11.0  # inches
-STYLE = {
+STYLE: Any = {
     "font.size": 9,
     "text.parse_math": False,  # labels are users' text
     "axes.spines.top": False,
