@@ -16,6 +16,7 @@
     autoplay: true  # Play at start-up and after a reset
     loop: false  # Start again at the end
     speed: 1.0  # A factor on the motion's pace
+    dynamics_filter: false  # Correct each motion's ZMP as it is loaded
     # --- mpc
     method: ours  # A preset of the task, or `classic`
     planner: ilqg  # `ilqg`, `gradient`, `sampling` or `package.module:NAME`

@@ -23,6 +23,7 @@ PARAMETERS = {
     "autoplay": Spec(True, "Play at start-up and after a reset"),
     "loop": Spec(False, "Start again at the end", live=True),
     "speed": Spec(1.0, "A factor on the motion's pace", 0.25, 2, live=True),
+    "dynamics_filter": Spec(False, "Correct each motion's ZMP as it is loaded"),
 }
 
 
@@ -51,7 +52,7 @@ class ReferenceNode(Node):
         if motion == STEERED:
             return None
         name, window = split_window(motion)
-        reference = load_reference(name, self._robot, window)
+        reference = load_reference(name, self._robot, window, dynamics_filter=self._p["dynamics_filter"])
         self.get_logger().info("; ".join([f"{reference.name}: {reference.duration:.1f} s", *reference.notes]))
         return reference
 

@@ -10,7 +10,7 @@ import numpy as np
 from zmptrack_ros.arrays import Floats
 from zmptrack_ros.reference.reference import RATE, Reference, as_rows
 from zmptrack_ros.reference.splice import following, placed, retimed
-from zmptrack_ros.reference.stops import can_stop, is_still, lead_in, lead_out
+from zmptrack_ros.reference.stops import CONTEXT, can_stop, is_still, lead_in, lead_out
 from zmptrack_ros.robot.robot import Robot
 from zmptrack_ros.robot.survey import survey
 
@@ -132,9 +132,9 @@ class Player:
         if score.resume is not None:
             return score
         seam = max(seam, score.begun)
-        ahead = score.between(seam, max(seam, score.last))
-        chances = np.flatnonzero(can_stop(ahead.rows))
-        if not len(chances) or is_still(ahead.rows[chances[0] :]):
+        rows = score.between(seam - CONTEXT, max(seam, score.last)).rows
+        chances = np.flatnonzero(can_stop(rows)[CONTEXT:])
+        if not len(chances) or is_still(rows[CONTEXT + chances[0] :]):
             return replace(score, resume=0.0)
         score = self._until(score, seam + int(chances[0]))
         score = replace(score, resume=float(score.cursor[-1]))

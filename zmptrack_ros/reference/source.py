@@ -34,12 +34,13 @@ class Source:
         return "paused" if player.paused else "finished" if player.standing else "playing"
 
     def restart(self, time: float, qpos: Floats) -> None:
-        self._begin(time, qpos, self._autoplay)
+        self._paused = not self._autoplay
+        self._begin(time, qpos)
 
     def chunk(self, time: float, qpos: Floats, qvel: Floats) -> tuple[Floats, float]:
         """The coming targets, and the time of the first."""
         if self._wanted is not self._player and (self._player or self.gait).standing:
-            self._begin(time, qpos, play=not self._paused)
+            self._begin(time, qpos)
         if self._player:
             return self._player.chunk(time)
         frames, first_time = self.gait.plan(time, qpos, qvel)
@@ -75,10 +76,10 @@ class Source:
             if speed != player.speed:
                 player.change_speed(speed)
 
-    def _begin(self, time: float, qpos: Floats, play: bool) -> None:
+    def _begin(self, time: float, qpos: Floats) -> None:
         wanted = self._wanted
         if wanted:
-            wanted.restart(time, qpos, play)
+            wanted.restart(time, qpos, play=not self._paused)
         else:
             self.gait.reset(time, qpos)
         self._player = wanted

@@ -1,17 +1,18 @@
 """Stopping in the middle of a reference, and setting off from there again."""
 
 import numpy as np
+from scipy.ndimage import minimum_filter1d
 
 from zmptrack_ros.arrays import Bools, Floats
 from zmptrack_ros.motion.clip import Clip
 from zmptrack_ros.reference.build import build_reference
 from zmptrack_ros.reference.reference import FIRST_RATE, RATE, as_rows, as_targets
-from zmptrack_ros.robot.keypoints import both
+from zmptrack_ros.robot.keypoints import INDEX, both
 from zmptrack_ros.robot.robot import Robot
 
-CONTEXT = 0.3  # s of motion from which a stop or a start is made
+CONTEXT = 30  # frames of motion from which a stop or a start is made
 _GROUNDED = 0.015  # m
-_UPRIGHT = 0.92  # the cosine of the pelvis's tilt
+_UPRIGHT = 0.8  # the cosine of the trunk's lean
 _SPIN, _RISE = 1.5, 0.3  # rad/s and m/s
 _STILL = 0.05  # the fastest rate in a stand, in m/s or rad/s
 
@@ -20,7 +21,8 @@ def can_stop(rows: Floats) -> Bools:
     """Where the robot is upright, with a foot on level ground, and neither jumping nor spinning."""
     frames = as_targets(rows)
     soles = frames.keypoints[:, [*both("heel"), *both("toe")], 2] + frames.pelvis[:, 2:]
-    upright = 1 - 2 * (frames.rotation[:, 1:3] ** 2).sum(axis=1) > _UPRIGHT
+    head = frames.keypoints[:, INDEX["head"]]
+    upright = minimum_filter1d(head[:, 2] / np.linalg.norm(head, axis=1), 2 * CONTEXT + 1) > _UPRIGHT
     calm = (np.linalg.norm(frames.spin, axis=1) < _SPIN) & (np.abs(frames.com_velocity[:, 2]) < _RISE)
     return (soles.min(axis=1) < _GROUNDED) & upright & calm & ~frames.floor.any(axis=1)
 
@@ -38,11 +40,11 @@ def _between_stands(robot: Robot, rows: Floats) -> tuple[Floats, int, int]:
 
 def lead_out(robot: Robot, rows: Floats) -> Floats:
     """Steps from the last of these targets to a stand."""
-    whole, _, end = _between_stands(robot, rows[-round(CONTEXT * RATE) :])
+    whole, _, end = _between_stands(robot, rows[-CONTEXT:])
     return whole[end:]
 
 
 def lead_in(robot: Robot, rows: Floats) -> Floats:
     """Steps from a stand to the first of these targets."""
-    whole, start, _ = _between_stands(robot, rows[: round(CONTEXT * RATE)])
+    whole, start, _ = _between_stands(robot, rows[:CONTEXT])
     return whole[: start + 1]
