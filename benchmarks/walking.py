@@ -1,5 +1,6 @@
 """The figures of docs/walking.md: python benchmarks/walking.py generators|commands|pushes|ground."""
 
+from collections.abc import Callable
 from time import perf_counter
 
 import numpy as np
@@ -26,7 +27,7 @@ HOLD = 5.0  # s for which each random command is given
 LOWEST, HIGHEST = (-0.3, -0.3, -0.8), (1.0, 0.3, 0.8)
 
 
-def median_ms(work, repeats=15):
+def median_ms(work: Callable[[], object], repeats: int = 15) -> float:
     times = []
     for _ in range(repeats):
         began = perf_counter()
@@ -35,7 +36,7 @@ def median_ms(work, repeats=15):
     return 1000 * np.median(times)
 
 
-def rms_mm(errors):
+def rms_mm(errors: np.ndarray) -> float:
     return 1000 * np.sqrt(np.mean(np.sum(errors[:, :2] ** 2, axis=1)))
 
 
@@ -67,16 +68,14 @@ def commands(minutes: float = 10, seed: int = 0, robot: str = "humanoid") -> Non
     velocity, step = body_velocity(body, recording), walker.gait.biped.style.step_time
     ends = HOLD * np.arange(1, int((recording.time[-1] + 0.1) / HOLD) + 1)
 
-    def means(first, last):
+    def means(first: float, last: float) -> np.ndarray:
         return np.array(
             [velocity[slice(*np.searchsorted(recording.time, (t + first, t + last)))].mean(0) for t in ends[:-1]]
         )
 
     errors, changes = means(-4 * step, 0) - wanted[: len(ends) - 1], np.diff(wanted[: len(ends)], axis=0)
     planar = np.linalg.norm(errors[:, :2], axis=1)
-    print(
-        f"{'FELL at' if recording.failed else 'No fall in'} {recording.time[-1]:.0f} s, {walker.gait.steering.steps} steps"
-    )
+    print(f"{'FELL at' if recording.failed else 'No fall in'} {recording.time[-1]:.0f} s")
     print(
         f"steady error: mean {planar.mean():.3f}, worst {planar.max():.3f} m/s, at {wanted[planar.argmax()].round(2)}"
     )
@@ -85,9 +84,7 @@ def commands(minutes: float = 10, seed: int = 0, robot: str = "humanoid") -> Non
     shown = (means(step, 2 * step) - means(-step, 0)) * np.sign(changes)
     for axis, name in enumerate(("forward", "sideways", "turning")):
         large = shown[np.abs(changes[:, axis]) > 0.2, axis]
-        print(
-            f"{name}: {np.sum(large > 0)} of {len(large)} changes over 0.2 show in the second step; median {np.median(large):.2f}"
-        )
+        print(f"{name}: {np.sum(large > 0)} of {len(large)} changes over 0.2 show in the second step")
 
 
 @app.command()

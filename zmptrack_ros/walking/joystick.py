@@ -13,10 +13,10 @@ from zmptrack_ros.walking.style import Style
 
 # Forward and leftward in m/s, and turning in rad/s.
 SLOWEST, FASTEST = np.array([-0.4, -0.3, -1.0]), np.array([1.0, 0.3, 1.0])
-ACCELERATION = np.array([1.0, 0.6, 2.0])  # of each, per second
+ACCELERATION = np.array([1.2, 1.0, 2.5])  # of each, per second
 DEAD_BAND = 0.01
 PATIENCE = 0.5  # s
-TRIM_RATE, MOST_TRIM = 0.5, 0.2  # per s, and m/s
+TRIM_RATE, MOST_TRIM = 0.7, 0.2  # per s, and m/s
 
 
 class Joystick:

@@ -13,6 +13,8 @@ from scipy.interpolate import PPoly
 from zmptrack_ros.arrays import Floats
 from zmptrack_ros.errors import InputError
 
+PLACEMENT = (10.0, 1.0)  # the weights a and b of foot placement
+
 
 @dataclass(frozen=True)
 class Pendulum:
@@ -60,7 +62,7 @@ class Pendulum:
         return end * np.array([cosh + 1, cosh - 1]) / (self.time_constant * sinh)
 
     def place_foot(
-        self, state: tuple[Any, Any], wanted: tuple[Any, Any], duration: float, weights: tuple[float, float] = (10, 1)
+        self, state: tuple[Any, Any], wanted: tuple[Any, Any], duration: float, weights: tuple[float, float] = PLACEMENT
     ) -> Any:
         """The support that minimises a (x_d − x)² + b (v_d − v)² after `duration`, in the states' own frame."""
         (a, b), (position, velocity) = weights, self.motion(*state, duration)

@@ -15,7 +15,7 @@ from zmptrack_ros.walking.swing import progress
 from zmptrack_ros.walking.timeline import Timeline, eased
 
 STEPS = 5  # in a plan
-STRAINED = 0.01  # the cost of a plan above which quicker steps are tried
+STRAINED = 0.1  # the cost of a plan above which quicker steps are tried
 HASTE = 3.0  # the cost per s² by which steps are cut short
 SOONEST = 0.08  # s; a landing is not brought nearer than this
 HURRIED_LIFT = 0.02  # s from losing balance until a foot leaves

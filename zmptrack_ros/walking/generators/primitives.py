@@ -11,7 +11,7 @@ import numpy as np
 from zmptrack_ros.arrays import Floats
 from zmptrack_ros.walking.generators.cart_table import solve_cart_table
 from zmptrack_ros.walking.generators.pattern import Pattern, raised
-from zmptrack_ros.walking.pendulum import Pendulum, double_support
+from zmptrack_ros.walking.pendulum import PLACEMENT, Pendulum, double_support
 from zmptrack_ros.walking.timeline import Timeline
 
 
@@ -28,8 +28,10 @@ def _exchanges(points: Floats, pendulum: Pendulum, duration: float) -> list[tupl
 def primitives(timeline: Timeline, pendulum: Pendulum, _reach: Floats) -> Pattern:
     times, poses, stiffness = timeline.times, timeline.footsteps.poses.copy(), pendulum.time_constant**-2
     period, overlap = timeline.style.step_time, timeline.style.double_support
-    rest = (poses[-2:, :2].mean(axis=0), np.zeros(2))
-    goals = iter(_exchanges(poses[:, :2], pendulum, period))
+    cosh, rate = pendulum.motion(1.0, 0.0, period)
+    # These weights aim the capture point, which settles a stand soonest.
+    rest = (poses[-2:, :2].mean(axis=0), np.zeros(2)), (1 / (cosh - 1), pendulum.time_constant / rate)
+    goals = ((goal, PLACEMENT) for goal in _exchanges(poses[:, :2], pendulum, period))
     support = poses[:2, :2].mean(axis=0)
     position, velocity = support, np.zeros(2)
     path, zmp = np.tile(support, (2, len(times), 1))
@@ -39,7 +41,8 @@ def primitives(timeline: Timeline, pendulum: Pendulum, _reach: Floats) -> Patter
         offset, speed = pendulum.motion(position - support, velocity, period - overlap)
         leaving = (support + offset, speed, stiffness * offset)
         offset, speed = pendulum.motion(offset, speed, overlap / 2)
-        placed = pendulum.place_foot((support + offset, speed), next(goals, rest), period)
+        goal, weights = next(goals, rest)
+        placed = pendulum.place_foot((support + offset, speed), goal, period, weights)
         offset, velocity = pendulum.motion(support + offset - placed, speed, overlap / 2)
         quartic = double_support(leaving, (velocity, stiffness * offset), overlap)
         position, began = quartic(overlap), began + period

@@ -21,7 +21,9 @@ ROOM = 0.5  # the share of the ankle's reach that the plan may use; the rest is 
 
 def _half_planes(timeline: Timeline, times: Floats, box: Floats) -> list[Floats]:
     """For each time, rows (a_x, a_y, b) with a·p + b ≤ 0 inside the support."""
-    supports = zip(timeline.feet(times), timeline.grounded(times), strict=True)
+    # The ZMP is checked only now and then, so a foot counts if it is also down until the checks on either side.
+    span = 0.99 * min(HOLD * DT, timeline.style.double_support / 2)
+    supports = zip(timeline.feet(times), timeline.grounded(times - span) & timeline.grounded(times + span), strict=True)
     return [ConvexHull(np.vstack([corners(foot, box) for foot in feet[down]])).equations for feet, down in supports]
 
 
