@@ -12,8 +12,8 @@ from zmptrack_ros.dynamics.step import accelerate
 from zmptrack_ros.numerics.jit import record
 
 
-def knot_at(robot, qpos, qvel, control, duration=0.01):
-    knot = record(KNOT, time=0.07, duration=duration, span=duration)
+def knot_at(robot, qpos, qvel, control, duration=0.01, time=0.07):
+    knot = record(KNOT, time=time, duration=duration, span=duration)
     knot.qpos[: len(qpos)], knot.qvel[: len(qvel)], knot.control[: len(control)] = qpos, qvel, control
     accelerate(robot.tree, record(SOFTNESS, **asdict(Softness())), knot, record(WORK))
     return knot

@@ -20,7 +20,7 @@ def test_a_step_in_flight_is_mujocos(robot, seed):
     qpos, qvel, control = random_state(robot, seed, clearance=1.0)
     qpos[7:] = np.clip(qpos[7:], model.jnt_range[1:, 0] + 0.01, model.jnt_range[1:, 1] - 0.01)
     data.qpos, data.qvel, data.ctrl = qpos, 5 * qvel, control
-    knot = knot_at(robot, qpos, 5 * qvel, control, model.opt.timestep)
+    knot = knot_at(robot, qpos, 5 * qvel, control, model.opt.timestep, time=0.0)
     advance(robot.tree, knot, knot)
     mujoco.mj_step(model, data)
     np.testing.assert_allclose(knot.qvel[: model.nv], data.qvel, atol=1e-9)

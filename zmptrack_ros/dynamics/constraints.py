@@ -14,6 +14,8 @@ from zmptrack_ros.numerics.spatial import velocity_at, wrench_of, zero6
 from zmptrack_ros.robot.kinematics import contact_centre
 from zmptrack_ros.robot.tree import PATCHES
 
+FAR = 0.2  # s ahead
+
 
 @dataclass(frozen=True)
 class Softness:
@@ -26,6 +28,7 @@ class Softness:
     limit_width: float = 0.04  # rad
     limit_impedance: float = 0.99
     time_constant: float = 0.036  # s; never less than two steps
+    far_armature: float = 0.0007  # m²; times the robot's mass, it is added to each joint's inertia far ahead
     stiffness: float = 0.7  # 1 is critically damped
     grip: float = 1.0  # the share of the model's friction that the plan counts on
 
@@ -55,6 +58,8 @@ def find_constraints(tree: Record, softness: Record, knot: Record) -> None:
     knot.damping, stiffness = 2.0 * rate, softness.stiffness * rate * rate
     inertia = softness.contact_inertia * tree.subtree_mass[0]
     thickness = 1.0 - (1.0 - softness.first_thickness) * max(1.0 - knot.time / softness.thickening_time, 0.0)
+    # Over long steps, gains made for a planted foot would throw a light one about, and the rollout would diverge.
+    knot.armature = softness.far_armature * tree.subtree_mass[0] * min(knot.time / FAR, 1.0)
     for contact in range(tree.contact_count):
         point = contact_centre(tree, knot, contact) - vector((0.0, 0.0, tree.contact_radius[contact]))
         store(knot.contact_point, contact, point)

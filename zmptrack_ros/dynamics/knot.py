@@ -27,6 +27,7 @@ KNOT = layout(
     ("subtree_momentum", np.float64, (LINKS, 6)),
     ("unit_momentum", np.float64, (LINKS, 6)),  # of the subtree, at a unit rate of its joint
     ("free_force", np.float64, LINKS),  # motors and springs, less gravity and Coriolis
+    ("armature", np.float64),  # added to every hinge's
     # Soft constraints. A row pushes with weight × (target − J (a + damping × v)) while that is positive.
     ("damping", np.float64),
     ("contact_point", np.float64, (CONTACTS, 3)),  # the sphere's lowest point

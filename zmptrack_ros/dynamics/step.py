@@ -63,7 +63,7 @@ def _assemble(tree: Record, knot: Record, work: Record) -> None:
         force, depth = load6(knot.unit_momentum, link) + load6(knot.reaction, link), tree.depth[link]
         for k in range(depth + 1):
             knot.factor[link, k] = dot(load6(knot.screw, tree.chain[link, k]), force)
-        knot.factor[link, depth] += tree.armature[link] + knot.span * tree.damping[link]
+        knot.factor[link, depth] += (link >= 6) * knot.armature + tree.armature[link] + knot.span * tree.damping[link]
     for row in range(knot.limit_count):
         if knot.limit_pushes[row]:
             _add_limit(tree, knot, work, row)
