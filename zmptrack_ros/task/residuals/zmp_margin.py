@@ -7,7 +7,7 @@ from zmptrack_ros.task.term import Reach, term
 from zmptrack_ros.task.zmp_rows import add_zmp_slope, load_fade
 
 
-@term(3000.0, Reach.EVERYTHING, knee=0.03, terminal=0.0)
+@term(20000.0, Reach.EVERYTHING, knee=0.03, terminal=0.0)
 def zmp_margin(tree: Record, knot: Record, target: Record, stage: Record) -> None:
     """How far the ZMP's margin falls short of `safe_margin`, fading out with the load (m)."""
     weight, load, support = tree.subtree_mass[0] * tree.gravity, knot.ground_wrench[5], stage.support
