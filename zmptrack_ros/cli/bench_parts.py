@@ -23,7 +23,7 @@ from zmptrack_ros.reference.reference import Reference
 from zmptrack_ros.robot.robot import load_robot
 
 NEEDS = {"ros": "rclpy", "crocoddyl": "crocoddyl"}
-UNITS = {"ms": "ms", "us": "µs", "s": "s", "mb": "MB", "cm": "cm"}
+UNITS = {"ms": "ms", "us": "µs", "s": "s", "mb": "MB", "cm": "cm", "hz": "Hz"}
 
 
 @dataclass

@@ -20,7 +20,8 @@ REPEATS = 5
 
 
 def _failure(command: Sequence[str], said: str) -> InputError:
-    return InputError(f"{' '.join(command)} failed: {said.strip().splitlines()[-1:]}")
+    last = said.strip().rpartition("\n")[2]
+    return InputError(f"{' '.join(command)} failed: {last}")
 
 
 def time_command(*arguments: str) -> dict[str, float]:
@@ -62,9 +63,8 @@ def cold_start(robot: str, motion: str) -> Rows:
 
 
 def ros_stack(robot: str, seconds: float) -> Rows:
-    arguments = ("-m", "zmptrack_ros.nodes.bench", "--robot", robot, "--seconds", str(seconds))
+    arguments = ("-m", "zmptrack_ros.nodes.bench", robot, str(seconds))
     ran = subprocess.run([sys.executable, *arguments], capture_output=True, text=True, check=False)
     if ran.returncode:
         raise _failure(arguments, ran.stderr)
-    for name, value in json.loads(ran.stdout).items():
-        yield name, {"value": value}
+    yield from json.loads(ran.stdout).items()
