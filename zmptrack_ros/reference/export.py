@@ -134,7 +134,9 @@ def _skeleton(robot: Robot) -> _Bone:
     def grow(bone: _Bone, came_from: int) -> _Bone:
         # The pelvis need not be the model's root, so hinges are followed both ways.
         link = bone.link
-        ways = [(child, child) for child in np.flatnonzero(parents == link)] + [(parents[link], link)] * (link > ROOT)
+        ways = [(child, child) for child in np.flatnonzero(parents == link).tolist()] + [(parents[link], link)] * (
+            link > ROOT
+        )
         for other, hinge in ways:
             if other != came_from:
                 child = _Bone(familiar.get(hinge, names[hinge]), int(other), data.xanchor[hinge - ROOT])

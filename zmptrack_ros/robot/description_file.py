@@ -87,7 +87,7 @@ def _table(value: object, what: str, known: Any = None, required: Any = ()) -> d
 
 
 def _names(value: object, what: str) -> list[str]:
-    names = value if isinstance(value, list) else [value]
+    names: list[Any] = value if isinstance(value, list) else [value]
     if not names or not all(name and isinstance(name, str) for name in names):
         raise InputError(f"{what} should be a name or a list of names")
     return names

@@ -68,13 +68,12 @@ def draft_description(model: mujoco.MjModel) -> Description:
         raise InputError("not supported: a base without a free joint")
     figure = _Figure(model)
     legs, arms = _limbs(figure)
-    places, supports = {}, {}
+    places, supports = {"head": _head(figure, arms)}, {}
     for side, leg, arm in zip(SIDES, legs, arms, strict=True):
         places |= {f"{side}_{part}": at for part, at in (_leg(figure, leg) | _arm(figure, arm)).items()}
         for part, end in (("foot", leg[-1]), ("hand", arm[-1])):
             bodies = figure.bodies(end)
             supports[f"{side}_{part}"] = [figure.name(b) for b in bodies if b == bodies[0] or model.body_geomnum[b]]
-    places["head"] = _head(figure, arms)
     return Description(
         figure.name(model.jnt_bodyid[figure.lines[legs[0][0]][-2]]),
         {name: places[name] for name in KEYPOINTS[1:]},
@@ -108,7 +107,7 @@ def _limbs(figure: _Figure) -> tuple[list[list[int]], list[list[int]]]:
 
 def _middle_and_root(figure: _Figure, limb: list[int], end: Floats, name: str) -> tuple[int, int]:
     """The knee and hip, or the elbow and shoulder."""
-    start = figure.anchors[limb[0]]
+    start = figure.anchors[limb[len(limb) > 2]]  # a first joint may lie deep in the trunk
 
     def misfit(joint: int) -> float:
         upper, lower = figure.anchors[joint] - start, end - figure.anchors[joint]
