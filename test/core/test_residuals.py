@@ -1,4 +1,6 @@
+import re
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -81,3 +83,8 @@ def test_a_terms_gradient_through_its_norm_matches_finite_differences(robot, nam
 def test_a_bad_weight_is_refused_by_name(weights):
     with pytest.raises(InputError, match=next(iter(weights))):
         Task().with_weights(weights)
+
+
+def test_the_manual_has_a_row_for_each_term_and_no_other():
+    manual = (Path(__file__).parents[2] / "docs/formulation.md").read_text(encoding="utf-8")
+    assert re.findall(r"^\| `(\w+)` \|", manual, re.MULTILINE) == list(Task().weights)
