@@ -21,7 +21,7 @@ def processes(context: LaunchContext) -> list[Action]:
     return [
         launching.stack_node(context, "simulator", simulator | timing),
         *([] if simulator["ground_truth"] else [launching.stack_node(context, "estimator", {})]),
-        launching.reference_node(context, {}),
+        launching.reference_node(context),
         launching.mpc_node(context, timing),
         launching.state_publisher(context, launching.robot_urdf(context), sim_time=True),
         *launching.rviz(context, sim_time=True),

@@ -45,8 +45,10 @@ def support(header: Header, corners: Floats, margin: float) -> MarkerArray:
     safety = 0.0 if math.isnan(margin) else min(max(margin / Task.safe_margin, 0.0), 1.0)
     colour = (min(2 - 2 * safety, 1.0), min(2 * safety, 1.0), 0.1, 0.8)
     fan = [corner for side in range(1, len(corners) - 1) for corner in (0, side, side + 1)]
-    points = np.c_[corners[fan], np.full(len(fan), _LIFT)]
-    return MarkerArray(markers=[_marker(header, "support", Marker.TRIANGLE_LIST, points, 1.0, colour)])
+    points = np.c_[corners, np.full(len(corners), _LIFT)]
+    inside = _marker(header, "inside", Marker.TRIANGLE_LIST, points[fan], 1.0, colour)
+    edge = _marker(header, "edge", Marker.LINE_STRIP, np.r_[points, points[:1]], 0.015, (*colour[:3], 1.0))
+    return MarkerArray(markers=[inside, edge])
 
 
 def plan(header: Header, keypoints: Floats) -> MarkerArray:

@@ -115,7 +115,7 @@ def robot_urdf(context: LaunchContext) -> str:
 
 def state_publisher(context: LaunchContext, urdf: str, sim_time: bool) -> Node:
     description = ParameterValue(urdf, value_type=str)
-    parameters = {"robot_description": description, "use_sim_time": sim_time, "publish_frequency": 50.0}
+    parameters = {"robot_description": description, "use_sim_time": sim_time, "publish_frequency": 200.0}
     return _node(context, "robot_state_publisher", "robot_state_publisher", [parameters], remappings=_RELATIVE)
 
 
@@ -124,7 +124,7 @@ def rviz(context: LaunchContext, sim_time: bool) -> list[Action]:
         return []
     arguments = ["-d", str(get_package_share_path(PACKAGE) / "config" / "zmptrack.rviz")]
     # Drawing must never take a core from the controller.
-    options = {"arguments": arguments, "remappings": _RELATIVE, "prefix": "nice -n 10"}
+    options = {"arguments": arguments, "remappings": _RELATIVE, "prefix": "nice -n 10", "exec_name": "rviz2"}
     return [_node(context, "rviz2", "rviz2", [{"use_sim_time": sim_time}], **options)]
 
 

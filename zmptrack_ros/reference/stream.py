@@ -14,7 +14,7 @@ from zmptrack_ros.robot.robot import Robot
 from zmptrack_ros.robot.survey import survey
 
 EARLY = 0.1  # s by which a chunk may be ahead of the state
-FRESH = 0.2  # the share of a chunk by which its successor is overdue
+FRESH = 0.125  # the share of a chunk by which its successor is overdue
 
 
 class Stream:
