@@ -16,7 +16,8 @@ SLOWEST, FASTEST = np.array([-0.4, -0.3, -1.0]), np.array([1.0, 0.3, 1.0])
 ACCELERATION = np.array([1.2, 1.0, 2.5])  # of each, per second
 DEAD_BAND = 0.01
 PATIENCE = 0.5  # s
-TRIM_RATE, MOST_TRIM = 0.7, 0.2  # per s, and m/s
+TRIM_RATE, MOST_TRIM = 0.8, 0.35  # per s, and m/s
+TRIM_RANGE = 0.8  # the change in the command over which a trim is forgotten
 
 
 class Joystick:
@@ -38,7 +39,8 @@ class Joystick:
         elapsed, self._time = float(np.clip(np.nan_to_num(time - self._time), 0, 0.1)), time
         wanted = self._wanted if abs(time - self._heard) <= self.patience else np.zeros(3)
         most = ACCELERATION * elapsed
-        self.velocity = np.clip(wanted, self.velocity - most, self.velocity + most)
+        before, self.velocity = self.velocity, np.clip(wanted, self.velocity - most, self.velocity + most)
+        self._trim *= math.exp(-float(np.linalg.norm(self.velocity - before)) / TRIM_RANGE)
         if not self.velocity.any():
             self._trim[:] = 0
         if (self.velocity != wanted).any() or not wanted.any():

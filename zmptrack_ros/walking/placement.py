@@ -14,6 +14,7 @@ import daqp
 import numpy as np
 
 from zmptrack_ros.arrays import Floats
+from zmptrack_ros.walking import swing
 from zmptrack_ros.walking.biped import Biped
 from zmptrack_ros.walking.pendulum import Pendulum
 from zmptrack_ros.walking.poses import YAW, heading, outward
@@ -69,7 +70,12 @@ class Placement:
         low = np.column_stack([np.full(FREE_STEPS, -style.longest), across[:, 0]]) - steps
         high = np.column_stack([np.full(FREE_STEPS, style.longest), across[:, 1]]) - steps
         if aim is not None:
-            leeway = FOOT_ACCELERATION * (timeline.landings[0] - time) ** 2 / 4
+            leeway = (
+                FOOT_ACCELERATION
+                * max(timeline.landings[0] - time - swing.SETTLING * (timeline.landings[0] - timeline.lifts[0]), 0.0)
+                ** 2
+                / 4
+            )
             held = (aim - poses[2, :2]) @ frames[1]
             low[0], high[0] = np.clip([low[0], high[0]], held - leeway, held + leeway)
         low, high = (

@@ -15,8 +15,9 @@ from zmptrack_ros.walking.swing import progress
 from zmptrack_ros.walking.timeline import Timeline, eased
 
 STEPS = 5  # in a plan
-STRAINED = 0.1  # the cost of a plan above which quicker steps are tried
+STRAINED = 0.6  # the cost of a plan above which quicker steps are tried
 HASTE = 3.0  # the cost per s² by which steps are cut short
+AHEAD = 0.012
 SOONEST = 0.08  # s; a landing is not brought nearer than this
 HURRIED_LIFT = 0.02  # s from losing balance until a foot leaves
 SETTLING = 0.5  # s in which a standing robot's ZMP returns to the middle
@@ -37,7 +38,8 @@ class Steering:
 
     def update(self, time: float, feet: Floats, momentum: Floats, times: Floats) -> tuple[Floats, Floats, Floats]:
         """From what `Biped.observe` gave at `time`: the feet's poses, centre of mass and heading at `times`."""
-        position, rate = self._believe(time, self.placement.state(feet, momentum))
+        ahead = AHEAD * heading(self.feet[:, YAW].mean())[:, 0]
+        position, rate = self._believe(time, self.placement.state(feet, momentum) - [ahead, (0, 0)])
         capture_point = self.placement.pendulum.capture_point(position, rate)
         timeline = self._advance(time, feet, capture_point)
         if timeline is None:
@@ -48,7 +50,7 @@ class Steering:
         supports = eased(timeline.knots, self.placement.supports(timeline.footsteps.poses[:, :2], plan.shift))
         path, speed = from_position(self.placement.pendulum, supports, times, time, position)
         self._expected, poses = (times, np.hstack([path, speed])), timeline.feet(times)
-        return poses, self._com(path, poses), timeline.yaw(times)
+        return poses, self._com(path + ahead, poses), timeline.yaw(times)
 
     def _believe(self, time: float, measured: Floats) -> Floats:
         """The planned state, dragged along by the measured one on a leash.
