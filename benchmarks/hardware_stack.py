@@ -32,7 +32,7 @@ def motions(names: Names = None, lockstep: bool = True) -> None:
     robot = load_robot()
     for motion in names or ["walk", "stop_and_go"]:
         with TemporaryDirectory() as folder:
-            with Chain(robot, motion=motion, lockstep=lockstep, record=f"{folder}/bag") as chain:
+            with Chain(robot, motion=motion, lockstep=lockstep, patience=10, record=f"{folder}/bag") as chain:
                 chain.enable()
                 chain.run_for(1.0)
                 chain.play()
@@ -63,7 +63,7 @@ def time_to_damp(chain: Chain, fault: Fault) -> float:
 @app.command()
 def faults(names: Names = None, repeats: int = 3) -> None:
     """In real time, with the default limits. Faults on messages need the probe as a relay, which adds two hops."""
-    timed = {name: FAULTS[name] for name in names or FAULTS if FAULTS[name].loses_control}
+    timed = {name: FAULTS[name] for name in names or FAULTS if FAULTS[name].loses_control and FAULTS[name].sudden}
     for relayed in (False, True):
         chosen = {name: one for name, one in timed.items() if one.reaches_the_joints and one.relayed == relayed}
         if not chosen:
@@ -78,7 +78,7 @@ def faults(names: Names = None, repeats: int = 3) -> None:
 @app.command()
 def soak(minutes: int = 30, motion: str = "stop_and_go", lockstep: bool = True) -> None:
     """A motion on a loop, with each process's resident memory in MB after each minute of the robot's time."""
-    with Chain(load_robot(), motion=motion, loop=True, lockstep=lockstep) as chain:
+    with Chain(load_robot(), motion=motion, loop=True, lockstep=lockstep, patience=10) as chain:
         chain.enable()
         chain.call("reference/play")
         names = "mpc", "reference", "estimator", "supervisor", "bridge", "rig", "ros2_control_node"

@@ -24,13 +24,14 @@ ARGUMENTS = {
     "delay": ("0.005", "Seconds from a state's stamp until its torque acts, for which the MPC allows"),
     "rig": ("", "Simulate the robot. Unless given, if neither plugin nor description is"),
     "lockstep": ("", "The rig slows down whenever a node is late"),
+    "patience": ("2", "In lockstep, the seconds of silence that the rig waits out and the watchdog allows"),
     "real_time_factor": ("", "The rig's simulated seconds in a second"),
     "noise": ("1", "The rig's sensor noise and bias: 0 is exact and 1 realistic"),
     "seed": ("", "Seeds the noise"),
 }
 RECORDED = (*launching.RECORDED, "safe_torques", "mode", "hardware/fault", "ground_truth/joint_states")
 RESPAWN = {"respawn": True, "respawn_delay": 0.5}
-TIMEOUT, LOCKSTEP_TIMEOUT = 0.015, 1.0  # s; the supervisor's watchdog runs on the wall clock
+TIMEOUT = 0.015  # s; the supervisor's watchdog runs on the wall clock
 
 
 def files(context: LaunchContext, folder: Path) -> tuple[Path, Path]:
@@ -110,14 +111,15 @@ def processes(context: LaunchContext) -> list[Action]:
     if pace and not simulated:
         raise InputError("lockstep and real_time_factor are for the rig: a real robot does not wait")
     lockstep, wiring = pace.get("lockstep", False), launching.given(context, wiring=str)
-    timeout = LOCKSTEP_TIMEOUT if lockstep else TIMEOUT / min(max(pace.get("real_time_factor", 1.0), 0.01), 1.0)
+    patience = launching.given(context, patience=float)
+    timeout = patience["patience"] if lockstep else TIMEOUT / min(max(pace.get("real_time_factor", 1.0), 0.01), 1.0)
     guard = wiring | ({"safety.timeout": timeout} if timeout != TIMEOUT else {})
     folder = TemporaryDirectory(prefix="zmptrack-")
     description, config = files(context, Path(folder.name))
     if simulated and "drive_controller" in controller_names(config):
         raise InputError("the rig takes 'command: effort' only, since the topic-based plugin carries no gains")
-    rig = wiring | pace | launching.given(context, noise=float, seed=int)
-    mpc = launching.given(context, delay=float) | ({"budget": LOCKSTEP_TIMEOUT} if lockstep else {})
+    rig = wiring | pace | patience | launching.given(context, noise=float, seed=int)
+    mpc = launching.given(context, delay=float) | ({"budget": 1.0} if lockstep else {})
     return [
         RegisterEventHandler(OnShutdown(on_shutdown=lambda *_: folder.cleanup())),
         *ros2_control(context, description, config, simulated),

@@ -1,5 +1,7 @@
 """The supervisor's logic in simulated time."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -143,6 +145,11 @@ def test_a_drives_whole_torque_keeps_to_the_limits(robot):
         drive = limit_drive(loop.safety, Drive(position, velocity, abs(kp), abs(kd), effort))
         for torque in (drive.effort, drive.torque(loop.safety.angles, loop.safety.rates)):
             assert (np.abs(torque) <= robot.torque_limits + 1e-9).all()
+
+
+def test_the_manual_lists_every_limit_with_its_default():
+    manual = (Path(__file__).parents[2] / "docs/hardware.md").read_text(encoding="utf-8")
+    assert all(f"| `safety.{name}` | {value:g} |" in manual for name, value in vars(Limits()).items())
 
 
 def test_limits_out_of_range_are_refused():

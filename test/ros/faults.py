@@ -21,6 +21,7 @@ class Fault(NamedTuple):
     loses_control: bool = True
     reaches_the_joints: bool = True  # with ros2_control or the robot gone, only the drives' own watchdog can act
     blind: bool = False  # no rates are known
+    sudden: bool = True  # whether control is lost at once
 
     @property
     def relayed(self):
@@ -93,6 +94,10 @@ def put(field, value):
     return lambda message: getattr(message, field).__setitem__(3, value)
 
 
+def fill(value):
+    return lambda message: setattr(message, "data", [value] * len(message.data))
+
+
 def turn_back(message):
     message.header.stamp.sec -= 1
 
@@ -135,11 +140,12 @@ FAULTS = {
     "drop some torques": Fault(Tampering("torques", drop_some), *HARMLESS),
     "shuffle joints": Fault(edit(JOINTS, arrange(lambda order: order[1::2] + order[::2])), *HARMLESS),
     "add a joint": Fault(edit(JOINTS, add_joint), *HARMLESS),
-    "oversize torques": Fault(edit("torques", put("data", 1e6)), "supervisor", "damping: "),
     "flood parameters": Fault(flood, *HARMLESS),
     "freeze reference": Fault(stop("freeze", "reference"), "mpc", "ran dry", False),
     "kill reference": Fault(stop("kill", "reference"), "mpc", "ran dry", False),
     "emergency stop": Fault(lambda chain: chain.button.publish(Bool(data=True)), "supervisor", "emergency stop"),
+    "oversize torques": Fault(edit("torques", fill(1e6)), "supervisor", "damping: ", sudden=False),
+    "fall": Fault(edit("torques", fill(0.0)), "supervisor", "fall: ", sudden=False),
     "drop torques": Fault(Tampering("torques", drop), "supervisor", "MPC: nothing new"),
     "delay torques": Fault(Tampering("torques", delay), "supervisor", "MPC: "),
     "NaN torque": Fault(edit("torques", put("data", math.nan)), "supervisor", "MPC: a command is not finite"),

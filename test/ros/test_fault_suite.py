@@ -12,7 +12,7 @@ from faults import FAULTS
 
 @pytest.fixture(scope="module")
 def chain(robot):
-    with Chain(robot, tampered=True, lockstep=True, real_time_factor=2) as started:
+    with Chain(robot, tampered=True, lockstep=True, patience=4) as started:
         started.enable()
         started.run_for(0.6)
         yield started

@@ -33,7 +33,7 @@ def test_a_rewired_robot_waits_for_the_enable_walks_and_leaves_a_bag(robot, tmp_
         for index, name in enumerate(robot.joint_names)
     }
     wiring = save(tmp_path / "wiring.yaml", {"joints": joints, "imu": {"xyz": [0.05, 0, -0.1], "rpy": [3.14, 0, 1.57]}})
-    options = {"motion": "walk", "window": "1:3", "lockstep": True, "record": tmp_path / "bag"}
+    options = {"motion": "walk", "window": "1:3", "lockstep": True, "patience": 10, "record": tmp_path / "bag"}
     with Chain(robot, wiring=wiring, **options) as chain:
         chain.wait_for("supervisor", "ready to enable")
         chain.wait(lambda: chain.node.count_subscribers("ground_truth/joint_states") and len(chain.commands) > 50)

@@ -10,15 +10,18 @@ import numpy as np
 from builtin_interfaces.msg import Time
 from control_msgs.msg import DynamicInterfaceGroupValues, InterfaceValue
 from rclpy.node import Node
+from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import JointState
 from std_msgs.msg import Float64MultiArray
 
 from zmptrack_ros.arrays import Floats
 from zmptrack_ros.control.drive import Drive
 from zmptrack_ros.control.safety_limits import Envelope
-from zmptrack_ros.nodes.messages import NEWEST, STREAM
+from zmptrack_ros.nodes.messages import STREAM
 from zmptrack_ros.robot.ros2_control import DRIVE
 from zmptrack_ros.robot.wiring import Wiring
+
+RECENT = qos_profile_sensor_data  # a short queue, so that a stray old message cannot push a new one out
 
 
 def by_name(message: JointState, field: str, names: list[str]) -> Floats:
@@ -33,7 +36,7 @@ class Link:
         self._wiring, self._on_joints, self.has_drives = wiring, on_joints, wiring.command == "drive"
         kind = DynamicInterfaceGroupValues if self.has_drives else Float64MultiArray
         self._commands = node.create_publisher(kind, f"hardware/{wiring.command}_controller/commands", STREAM)
-        node.create_subscription(JointState, "hardware/joint_states", self._read, NEWEST)
+        node.create_subscription(JointState, "hardware/joint_states", self._read, RECENT)
 
     def _read(self, message: JointState) -> None:
         state = (by_name(message, field, self._wiring.names) for field in ("position", "velocity"))

@@ -33,13 +33,13 @@ from zmptrack_ros.sim.plant import Plant
 from zmptrack_ros.sim.sensors import Sensors
 
 PERIOD_NS = round(PERIOD * 1e9)
-PATIENCE = 0.3  # s for which, in lockstep, a beat waits for an answer
-GONE = 1.0  # s of silence after which a node is no longer waited for
+IDLE_PATIENCE = 0.3  # s; while disabled, the MPC is often silent for a reason
 
 PARAMETERS = {
     **HARDWARE,
     **{name: SIMULATOR[name] for name in ("real_time_factor", "noise", "seed")},
     "lockstep": Spec(False, "Slow down whenever a node is late"),
+    "patience": Spec(2.0, "Seconds of silence after which, in lockstep, a node is no longer waited for", 0.1, 10),
 }
 
 
@@ -89,8 +89,9 @@ class Rig(Node):
 
     def _is_awaited(self) -> bool:
         awaited = self._written if not self._stepped else self._planned if self._mode == Mode.DISABLED else self._passed
-        now = monotonic()
-        return awaited.stamp < self._now and now - awaited.heard < GONE and now - self._beat_at < PATIENCE
+        now, patience = monotonic(), IDLE_PATIENCE if self._mode == Mode.DISABLED else self._p["patience"]
+        # A single lost message must hold the rig up for less than the supervisor's timeout.
+        return awaited.stamp < self._now and now - awaited.heard < patience and now - self._beat_at < patience / 3
 
     def _on_beat(self) -> None:
         if self._p["lockstep"] and self._is_awaited():

@@ -8,7 +8,6 @@ from builtin_interfaces.msg import Time
 from nav_msgs.msg import Odometry
 from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
-from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import JointState
 from std_msgs.msg import Bool, Float64MultiArray, String
 from std_srvs.srv import Trigger
@@ -17,9 +16,9 @@ from zmptrack_ros.arrays import Floats
 from zmptrack_ros.control.drive import Drive, limit_drive
 from zmptrack_ros.control.safety import Mode, Safety
 from zmptrack_ros.nodes.diagnostics import ERROR, OK, REPORT_PERIOD, WARN, Reporter
-from zmptrack_ros.nodes.hardware.link import Link, by_name
+from zmptrack_ros.nodes.hardware.link import RECENT, Link, by_name
 from zmptrack_ros.nodes.hardware.settings import read_guard
-from zmptrack_ros.nodes.messages import LATCHED, NEWEST, STREAM, answered, seconds, torque_message, wxyz, xyz
+from zmptrack_ros.nodes.messages import LATCHED, STREAM, answered, seconds, torque_message, wxyz, xyz
 
 TAKEN_OVER = "supervisor: fell silent, and the bridge is damping"
 
@@ -34,14 +33,14 @@ class Supervisor(Node):
         self._announced: Mode | None = None
         self._mode = self.create_publisher(String, "mode", LATCHED)
         self._safe_torques = self.create_publisher(Float64MultiArray, "safe_torques", STREAM)
-        self.create_subscription(Odometry, "odom", self._on_odometry, NEWEST)
+        self.create_subscription(Odometry, "odom", self._on_odometry, RECENT)
         if self._link.has_drives:
-            self.create_subscription(JointState, "setpoints", self._on_setpoints, NEWEST)
+            self.create_subscription(JointState, "setpoints", self._on_setpoints, RECENT)
         else:
-            self.create_subscription(Float64MultiArray, "torques", self._on_torques, NEWEST)
+            self.create_subscription(Float64MultiArray, "torques", self._on_torques, RECENT)
         self.create_subscription(String, "hardware/fault", self._on_hardware_fault, LATCHED)
         # One that matches any publisher, and one that also hears a stop latched before this node started.
-        for profile in (qos_profile_sensor_data, LATCHED):
+        for profile in (RECENT, LATCHED):
             self.create_subscription(Bool, "emergency_stop", self._on_emergency_stop, profile)
         for name, serve in (("enable", self._enable), ("stop", self._stop), ("reset", self._reset)):
             self.create_service(Trigger, f"~/{name}", serve)
