@@ -12,9 +12,8 @@ import rclpy
 from rclpy.executors import SingleThreadedExecutor
 from std_msgs.msg import Float64
 
-from zmptrack_ros.nodes.messages import STREAM
-
 PATIENCE = 300.0  # s for the first torque, which may need a compile
+QUEUE = 1000  # messages; none may be lost, since they are counted
 
 
 def time_stack(robot: str, seconds: float) -> dict[str, dict[str, float]]:
@@ -24,8 +23,8 @@ def time_stack(robot: str, seconds: float) -> dict[str, dict[str, float]]:
     node, executor = rclpy.create_node("bench", namespace=f"bench_{os.getpid()}"), SingleThreadedExecutor()
     trips: list[float] = []
     solves: list[float] = []
-    node.create_subscription(Float64, "round_trip", lambda message: trips.append(message.data), STREAM)
-    node.create_subscription(Float64, "solve_time", lambda message: solves.append(message.data), STREAM)
+    node.create_subscription(Float64, "round_trip", lambda message: trips.append(message.data), QUEUE)
+    node.create_subscription(Float64, "solve_time", lambda message: solves.append(message.data), QUEUE)
     executor.add_node(node)
     arguments = (f"robot:={robot}", f"namespace:={node.get_namespace()}", "loop:=true", "rviz:=false")
     command, launched = (
