@@ -120,7 +120,8 @@ def _middle_and_root(figure: _Figure, limb: list[int], end: Floats, name: str) -
     above = limb[: limb.index(middle)]
     gaps = np.cross(figure.anchors[above][:, None] - figure.anchors[above], figure.axes[above])
     aside = (figure.anchors[above] - figure.anchors[middle]) @ figure.axes[middle]
-    return middle, above[((gaps**2).sum(axis=(1, 2)) + 3 * aside**2).argmin()]
+    later = 2e-4 * np.arange(len(above))  # settles a tie in the same way on both sides
+    return middle, above[((gaps**2).sum(axis=(1, 2)) + 3 * aside**2 - later).argmin()]
 
 
 def _leg(figure: _Figure, leg: list[int]) -> dict[str, Place]:
