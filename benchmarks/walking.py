@@ -79,6 +79,9 @@ def commands(minutes: float = 10, seed: int = 0, robot: str = "humanoid") -> Non
     print(
         f"steady error: mean {planar.mean():.3f}, worst {planar.max():.3f} m/s, at {wanted[planar.argmax()].round(2)}"
     )
+    print(f"within 0.1 m/s: {np.sum(planar <= 0.1)} of {len(planar)} commands")
+    for row in np.flatnonzero(planar > 0.1):
+        print(f"  {wanted[row].round(2)} is off by {errors[row].round(2)}")
     print(f"turning: mean {np.abs(errors[:, 2]).mean():.3f}, worst {np.abs(errors[:, 2]).max():.3f} rad/s")
     # The second step after a change against the last before it: they are on the same foot, so sway cancels.
     shown = (means(step, 2 * step) - means(-step, 0)) * np.sign(changes)

@@ -14,16 +14,16 @@ import daqp
 import numpy as np
 
 from zmptrack_ros.arrays import Floats
-from zmptrack_ros.walking import swing
 from zmptrack_ros.walking.biped import Biped
 from zmptrack_ros.walking.pendulum import Pendulum
 from zmptrack_ros.walking.poses import YAW, heading, outward
+from zmptrack_ros.walking.swing import SETTLING
 from zmptrack_ros.walking.timeline import Timeline, eased
 
 FREE_STEPS = 3  # that may differ from the commanded ones
 ANKLE, MISS = 30.0, 300.0  # costs per m², against 1 for a step's change
 ROOM = 0.6  # the share of the ankle's reach that a plan may use
-FOOT_ACCELERATION = 25.0  # m/s², to change where a swinging foot goes
+FOOT_ACCELERATION = 50.0  # m/s², to change where a swinging foot goes
 
 
 @dataclass(frozen=True)
@@ -70,12 +70,8 @@ class Placement:
         low = np.column_stack([np.full(FREE_STEPS, -style.longest), across[:, 0]]) - steps
         high = np.column_stack([np.full(FREE_STEPS, style.longest), across[:, 1]]) - steps
         if aim is not None:
-            leeway = (
-                FOOT_ACCELERATION
-                * max(timeline.landings[0] - time - swing.SETTLING * (timeline.landings[0] - timeline.lifts[0]), 0.0)
-                ** 2
-                / 4
-            )
+            lift, landing = timeline.knots[1:3]
+            leeway = FOOT_ACCELERATION * max(landing - SETTLING * (landing - lift) - time, 0.0) ** 2 / 4
             held = (aim - poses[2, :2]) @ frames[1]
             low[0], high[0] = np.clip([low[0], high[0]], held - leeway, held + leeway)
         low, high = (

@@ -17,7 +17,7 @@ from zmptrack_ros.walking.timeline import Timeline, eased
 STEPS = 5  # in a plan
 STRAINED = 0.6  # the cost of a plan above which quicker steps are tried
 HASTE = 3.0  # the cost per s² by which steps are cut short
-AHEAD = 0.012
+AHEAD = 0.012  # m from the ankle to the planned ZMP: a weak ankle wants it near, and a wide margin wants it mid-sole
 SOONEST = 0.08  # s; a landing is not brought nearer than this
 HURRIED_LIFT = 0.02  # s from losing balance until a foot leaves
 SETTLING = 0.5  # s in which a standing robot's ZMP returns to the middle
@@ -44,7 +44,7 @@ class Steering:
         timeline = self._advance(time, feet, capture_point)
         if timeline is None:
             self.plan = self._expected = None
-            return self._stand(time, position, rate, times)
+            return self._stand(time, position + ahead, rate, times)
         self.plan = plan = self._choose(timeline, time, capture_point)
         timeline = plan.timeline
         supports = eased(timeline.knots, self.placement.supports(timeline.footsteps.poses[:, :2], plan.shift))
@@ -56,8 +56,9 @@ class Steering:
         """The planned state, dragged along by the measured one on a leash.
 
         A plan that began at the measured state would ask the controller to keep its errors, and they would add up.
+        In a fall the leash is dropped.
         """
-        if self._expected is None:
+        if self._expected is None or (self.plan and self.plan.cost > STRAINED):
             return measured
         (times, states), frame = self._expected, heading(self.feet[:, YAW].mean())
         error = np.reshape([np.interp(time, times, column) for column in states.T], (2, 2)) - measured

@@ -15,11 +15,11 @@ class Style:
     step_time: float = 0.4  # s from landing to landing
     double_support: float = 0.08  # s of that on both feet
     shift_time: float = 0.36  # s to take the weight from both feet to one, or back
-    quickest_swing: float = 0.18  # s, to catch a fall
+    quickest_swing: float = 0.21  # s, to catch a fall
     width: float = 0.18  # m between the feet
     narrowest: float = 0.125
     widest: float = 0.55
-    longest: float = 0.65  # m, of a step that catches a fall
+    longest: float = 0.7  # m, of a step that catches a fall
     clearance: float = 0.06  # m under a swinging foot
     crouch: float = 0.05  # m below straight legs, at least
 

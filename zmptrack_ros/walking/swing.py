@@ -7,14 +7,13 @@ from zmptrack_ros.motion.synthetic.curves import ease
 from zmptrack_ros.walking.poses import Z
 
 EDGE = 0.1  # m of rise from which the foot waits its longest to clear an edge
-SETTLING = 0.2  # of the swing, at its end, in which the foot only comes down
+SETTLING = 0.2  # of the swing, at its end, in which the foot only comes down; one that still moves would scuff
 LONGEST_WAIT = 0.22  # of the swing
 
 
 def progress(phase: Floats, rise: Floats | float) -> Floats:
-    """The share of the way that is done. Upstairs the foot sets off late, and downstairs it arrives early."""
-    late, early = LONGEST_WAIT * np.clip(rise / EDGE, 0, 1), LONGEST_WAIT * np.clip(-rise / EDGE, 0, 1)
-    early = np.maximum(early, SETTLING)
+    """The share of the way that is done. Upstairs the foot sets off late."""
+    late, early = LONGEST_WAIT * np.clip(rise / EDGE, 0, 1), SETTLING
     return ease((phase - late) / (1 - late - early))
 
 
