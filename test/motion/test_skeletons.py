@@ -93,6 +93,11 @@ def test_an_unusual_unit_is_scaled_to_an_adult(write):
     assert clip.positions[0, HEAD, 2] == pytest.approx(1.62, abs=0.08)
 
 
+def test_a_small_body_in_centimetres_keeps_its_size(write):
+    small, adult = (load_clip(write("clip.bvh", bvh_text(perform(), unit=unit))) for unit in (0.015, 0.01))
+    assert small.positions[:, HEAD] == pytest.approx(adult.positions[:, HEAD] / 1.5, abs=0.005)
+
+
 def test_a_rig_without_toes_gets_feet_that_point_forward(write):
     joints = without(perform(), "tip", "toe")
     for side in ("left", "right"):

@@ -104,7 +104,7 @@ def test_what_the_robot_cannot_do_is_warned_of(spoil, warning, robot):
 
 def test_a_joint_that_is_too_slow_is_named(robot):
     slow = replace(robot, description=replace(robot.description, speed_limits={"knee_left": 2}))
-    (warning,) = find_warnings(load_reference("walk", robot), slow)
+    (warning,) = load_reference("walk", slow).notes
     assert "rad/s of knee_left, whose limit is 2" in warning
 
 

@@ -16,6 +16,7 @@ UP_AXES = {
 }
 UP_AXES |= {f"-{axis}": np.diag([1.0, -1, -1]) @ turn for axis, turn in UP_AXES.items()}
 _ADULT_LEGS = (0.65, 1.05)
+_SHORT_LEG = 0.5  # a child's or a small robot's, believed in the commonest units
 
 
 def to_convention(capture: Capture) -> Capture:
@@ -41,7 +42,8 @@ def _unit(capture: Capture) -> tuple[float, str]:
         return capture.unit, f"{capture.unit:.4g} m"
     leg = leg_length(capture.positions)
     for name, unit in UNITS.items():
-        if _ADULT_LEGS[0] <= leg * unit <= _ADULT_LEGS[1]:
+        shortest = _SHORT_LEG if name in ("m", "cm", "mm") else _ADULT_LEGS[0]
+        if shortest <= leg * unit <= _ADULT_LEGS[1]:
             return unit, f"{unit:.4g} m ({name}), judged from the legs"
     return ADULT_LEG / leg, f"{ADULT_LEG / leg:.4g} m, which gives an adult's legs; no usual unit does"
 

@@ -21,6 +21,7 @@ _AIRBORNE = 0.06
 _BEYOND_FEET = 0.1
 _FASTEST_RUN = 1.35  # speed ÷ √(g × leg)
 _LONGEST_FLIGHT = 3.3  # time ÷ √(leg ÷ g): a second, for an adult
+_TOO_FAST = 1.2  # of a joint's limit; a little more is made up for within the stride
 _STILL = 0.15  # m/s
 
 
@@ -58,7 +59,7 @@ def _troubles(reference: Reference, robot: Robot) -> Iterator[tuple[str, Bools, 
     shares = ndimage.median_filter(np.abs(frames.posture_rate[:, : len(limits)]) / limits, (5, 1))
     worst = shares.max(axis=0).argmax()
     speeds = f"{shares[:, worst].max() * limits[worst]:.0f} rad/s of {robot.joint_names[worst]}"
-    yield f"too fast: it asks {speeds}, whose limit is {limits[worst]:.0f},", shares[:, worst] > 1.1, 0
+    yield f"too fast: it asks {speeds}, whose limit is {limits[worst]:.0f},", shares[:, worst] > _TOO_FAST, 0
 
     travel = np.linalg.norm(frames.com_velocity[:, :2], axis=1)
     yield f"too fast: it runs at {travel.max():.1f} m/s", travel > _FASTEST_RUN * np.sqrt(gravity * leg), 0.2

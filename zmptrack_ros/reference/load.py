@@ -13,6 +13,7 @@ from zmptrack_ros.motion.load import cut, load_clip
 from zmptrack_ros.motion.synthetic.builtins import BUILTINS
 from zmptrack_ros.reference.build import build_reference, targets_for
 from zmptrack_ros.reference.dynamics_filter import filtered
+from zmptrack_ros.reference.feasibility import find_warnings
 from zmptrack_ros.reference.gait import footstep_reference
 from zmptrack_ros.reference.reference import RATE, Reference
 from zmptrack_ros.reference.store import Stored, is_stored_reference, read_stored
@@ -34,6 +35,8 @@ def load_reference(
 ) -> Reference:
     """For a built-in's name, a clip, footsteps or a stored reference. `window` is in clip seconds."""
     reference = load_with_clip(motion, robot, window, hands, keep_timing)[0]
+    warnings = (f"warning: {text}" for text in find_warnings(reference, robot))
+    reference = replace(reference, notes=(*reference.notes, *warnings))
     return filtered(reference, robot) if dynamics_filter else reference
 
 
@@ -45,7 +48,7 @@ def load_with_clip(
     keep_timing: bool = False,
     mapping: Path | None = None,
 ) -> tuple[Reference, Clip | None]:
-    """As `load_reference`, and the cleaned clip where there is one."""
+    """As `load_reference` without the robot's warnings, and the cleaned clip where there is one."""
     path = Path(motion).expanduser()
     if motion in BUILTINS:
         clip = BUILTINS[str(motion)]()
