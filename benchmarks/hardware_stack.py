@@ -1,7 +1,7 @@
 """hardware.launch.py on the real controller manager, with the rig as the robot. Source ROS first.
 
 python benchmarks/hardware_stack.py motions [MOTION ...] [--no-lockstep]
-python benchmarks/hardware_stack.py faults [FAULT ...] [--repeats 3]
+python benchmarks/hardware_stack.py faults [FAULT ...] [--repeats 3] [--pace 1]
 python benchmarks/hardware_stack.py soak [--minutes 30]
 """
 
@@ -46,32 +46,33 @@ def motions(names: Names = None, lockstep: bool = True) -> None:
         )
 
 
-def time_to_damp(chain: Chain, fault: Fault) -> float:
-    """In ms, from injecting the fault until the hardware plugin sends damping. NaN if control was lost before."""
+def time_to_damp(chain: Chain, fault: Fault) -> str:
+    """From injecting the fault until the hardware plugin sends damping."""
     chain.run_for(0.6)
     driven, began = chain.mode == "enabled", time.monotonic()
     fault.inject(chain)
     time.sleep(0.3)
+    cause = chain.status("supervisor")
     later = [command for command in list(chain.commands) if command.arrival > began]
     # Where the rates are lost, damping may first act on the last of them.
     damped = (one for one in later if chain.is_damping(one, False) or chain.is_damping(one, fault.blind))
     first = next((command.arrival for command in damped), float("inf"))
     chain.recover()
-    return 1000 * (first - began) if driven else float("nan")
+    return f"{1000 * (first - began):.1f} ms" if driven else f"(before the fault, {cause})"
 
 
 @app.command()
-def faults(names: Names = None, repeats: int = 3) -> None:
-    """In real time, with the default limits. Faults on messages need the probe as a relay, which adds two hops."""
+def faults(names: Names = None, repeats: int = 3, pace: float = 1.0) -> None:
+    """On the wall clock, with the default limits. Faults on messages need the probe as a relay, which adds two hops."""
     timed = {name: FAULTS[name] for name in names or FAULTS if FAULTS[name].loses_control and FAULTS[name].sudden}
     for relayed in (False, True):
         chosen = {name: one for name, one in timed.items() if one.reaches_the_joints and one.relayed == relayed}
         if not chosen:
             continue
-        with Chain(load_robot(), tampered=relayed) as chain:
+        with Chain(load_robot(), tampered=relayed, real_time_factor=pace) as chain:
             chain.enable()
             for name, fault in chosen.items():
-                print(f"{name}:", *(f"{time_to_damp(chain, fault):.1f}" for _ in range(repeats)), "ms", flush=True)
+                print(f"{name}:", *(time_to_damp(chain, fault) for _ in range(repeats)), flush=True)
             print(f"commands not finite or over the limit: {len(chain.bad_commands)}")
 
 

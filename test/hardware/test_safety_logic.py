@@ -79,7 +79,8 @@ def test_a_fault_is_damped_within_20_ms_named_and_latched_until_reset(robot, cau
     assert all(loop.tick() is None for _ in range(10))
     assert "reset first" in loop.safety.enable(loop.now)
     assert loop.safety.reset() == ""
-    assert loop.tick() is None
+    assert "afresh" in loop.safety.enable(loop.now)
+    assert all(loop.tick() is None for _ in range(230))
     assert loop.enabled().tick() is not None
 
 

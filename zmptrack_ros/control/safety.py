@@ -16,6 +16,7 @@ from zmptrack_ros.control.safety_limits import Envelope, Limits
 from zmptrack_ros.robot.robot import Robot
 
 BACKWARDS = 3  # stamps in a row from the past that mean a clock jumped, and not that messages crossed
+RESTART_TIME = 1.1  # s after a reset in which the estimator is silent, so that all behind it start afresh
 _ROUNDING = 1e-4  # s
 
 
@@ -53,7 +54,7 @@ class Safety:
         self._streams = self.joints, self.base, self.commands = tuple(map(Stream, ("joints", "estimate", "MPC")))
         self.angles, self.rates, self._sent = np.zeros((3, len(robot.joint_names)))
         self._objections: dict[str, str] = {}
-        self._enabled_at = self._sent_at = self._moved_at = -math.inf
+        self._enabled_at = self._sent_at = self._moved_at = self._reset_at = -math.inf
 
     def enable(self, now: float) -> str:
         """The reason for refusing, or nothing."""
@@ -64,13 +65,14 @@ class Safety:
                 return problem
             self.mode, self._sent = Mode.ENABLED, np.zeros_like(self._sent)
             self._enabled_at = self._sent_at = self._moved_at = self.joints.stamp
+            self._reset_at = -math.inf
         return ""
 
     def reset(self) -> str:
         """The reason for refusing, or nothing."""
         if self.mode is Mode.ENABLED:
             return "stop first: a reset lets the robot go limp"
-        self.mode, self.cause = Mode.DISABLED, ""
+        self.mode, self.cause, self._reset_at = Mode.DISABLED, "", self.joints.stamp
         return ""
 
     def trip(self, cause: str) -> None:
@@ -88,6 +90,8 @@ class Safety:
         for problem in (*self._objections.values(), *(stream.problem for stream in self._streams)):
             if problem:
                 return problem
+        if abs(self.commands.stamp - self._reset_at) < RESTART_TIME:
+            return "starting afresh after the reset"
         if now - min(stream.heard for stream in self._streams) < self.limits.timeout:
             return ""
         # Those downstream of a silent source stop at the same stamp.

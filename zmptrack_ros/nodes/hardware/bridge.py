@@ -28,6 +28,7 @@ class Bridge(Node):
         super().__init__("bridge")
         robot, wiring, limits = read_guard(self)
         self._names, self._watch, self._damping = robot.joint_names, Safety(robot, limits), False
+        self._heard = monotonic()  # the supervisor, last
         self._link, self._reporter = Link(self, wiring, self._on_joints), Reporter(self)
         self._manager = Manager(self, controllers(robot, wiring), self._report)
         self._joints = self.create_publisher(JointState, "joint_states", STREAM)
@@ -60,12 +61,15 @@ class Bridge(Node):
         self._manager.poll()
 
     def _on_supervisor(self, _: bytes) -> None:
+        self._heard = monotonic()
         self._silence.reset()
         if self._damping:
             self._damping = False
             self._report()
 
     def _on_silence(self) -> None:
+        if monotonic() - self._heard < self._watch.limits.timeout:  # it was queued before the last reset
+            return
         self._damp()
         if not self._damping:
             self._damping = True

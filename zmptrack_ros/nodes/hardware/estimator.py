@@ -16,7 +16,7 @@ from tf2_msgs.msg import TFMessage
 
 from zmptrack_ros.control import estimator
 from zmptrack_ros.control.reading import Reading
-from zmptrack_ros.control.safety import Mode, Stream
+from zmptrack_ros.control.safety import RESTART_TIME, Mode, Stream
 from zmptrack_ros.errors import InputError
 from zmptrack_ros.nodes.diagnostics import ERROR, OK, REPORT_PERIOD, WARN, Reporter
 from zmptrack_ros.nodes.hardware.settings import HARDWARE, read_hardware
@@ -33,10 +33,8 @@ from zmptrack_ros.nodes.messages import (
     xyz,
 )
 from zmptrack_ros.nodes.parameters import Parameters
-from zmptrack_ros.nodes.state import LONGEST_GAP
 from zmptrack_ros.robot.description import SUPPORTS
 
-PAUSE = 1.1 * LONGEST_GAP  # s of silence after a reset, which makes the MPC and the reference start afresh too
 TF_PERIOD = 0.019  # s
 
 
@@ -63,7 +61,7 @@ class Estimator(Node):
 
     @property
     def _paused(self) -> bool:
-        return 0 <= self._streams["joint_states"].stamp - self._paused_at < PAUSE
+        return 0 <= self._streams["joint_states"].stamp - self._paused_at < RESTART_TIME
 
     def _on_message(self, topic: str, message: Any) -> None:
         time, source = seconds(message.header.stamp), self._streams[topic]
