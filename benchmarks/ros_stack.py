@@ -13,7 +13,9 @@ import numpy as np
 import psutil
 import typer
 from nav_msgs.msg import Odometry
+from rclpy.node import Node
 from rclpy.serialization import deserialize_message
+from rosidl_runtime_py.utilities import get_message
 from sensor_msgs.msg import JointState
 from std_msgs.msg import Float64, Float64MultiArray
 
@@ -46,17 +48,26 @@ def cpu_seconds(launch: psutil.Process) -> dict[str, float]:
 
 
 @app.command()
-def timing(seconds: int = 60, motion: str = "walk", robot: str = "humanoid") -> None:
-    """The rate of torques and the time from state to torque, while a weight changes every second."""
+def timing(seconds: int = 60, motion: str = "walk", robot: str = "humanoid", watched: bool = False) -> None:
+    """The rate of torques and the time from state to torque, while a weight changes every second.
+
+    `watched` subscribes to every topic, so that the nodes make all their messages.
+    """
     with Stack() as stack:
         launch = start(stack, motion=motion, robot=robot, loop=True)
+        if watched:
+            watcher = Node("watcher", context=stack.node.context)  # it never spins
+            for topic, kinds in stack.node.get_topic_names_and_types():
+                watcher.create_subscription(get_message(kinds[0]), topic, print, 1)
+        solves = stack.listen(Float64, "solve_time")
         torques, trips = stack.listen(Float64MultiArray, "torques", raw=True), stack.listen(Float64, "round_trip")
         stack.call("simulator/resume")
         time.sleep(1)
-        stack.set("mpc", "weights.turn", 30)
+        stack.set("mpc", "weights.turn", 30)  # the first call also finds the service
         began, first, used = time.perf_counter(), len(torques), cpu_seconds(launch)
         missed = stack.value("mpc", "missed_ticks")
         trips.clear()
+        solves.clear()
         for second in range(seconds):
             stack.set("mpc", "weights.turn", 30 + second % 2)
             time.sleep(max(began + second + 1 - time.perf_counter(), 0))
@@ -65,7 +76,7 @@ def timing(seconds: int = 60, motion: str = "walk", robot: str = "humanoid") -> 
         print(f"torques: {count / elapsed:.2f} Hz over {elapsed:.1f} s; simulator: {stack.status('simulator')}")
         print(f"state to torque: median {median:.2f} ms, P95 {p95:.2f} ms, P99 {p99:.2f} ms")
         print(f"missed ticks: {stack.value('mpc', 'missed_ticks') - missed:.0f}")
-        print(f"solve P95 in the last second: {stack.value('mpc', 'solve_ms_p95'):.2f} ms")
+        print(f"solve: P95 {1e3 * np.percentile([solve.data for solve in list(solves)], 95):.2f} ms")
         for name, now in cpu_seconds(launch).items():
             print(f"{name}: {(now - used[name]) / elapsed:.0%} of a core")
 

@@ -22,8 +22,8 @@ def postures(joints, odometry):
     return {stamp: np.r_[root_state(odometry[stamp])[0], joints[stamp].position] for stamp in shared}
 
 
-def listen_to_state(stack, odometry="odom"):
-    return stack.listen(JointState, "joint_states"), stack.listen(Odometry, odometry)
+def listen_to_state(stack):
+    return stack.listen(JointState, "joint_states"), stack.listen(Odometry, "odom")
 
 
 def tracking(robot, reference, qpos_by_stamp, fallen):

@@ -9,9 +9,12 @@ pytest.importorskip("rclpy")
 
 from nav_msgs.msg import Odometry
 from observed import listen_to_state, postures, tracking
+from rcl_interfaces.srv import GetParameters
 from stack import ROOT, Stack
 
 from zmptrack_ros.control.controller import Settings
+from zmptrack_ros.evaluation.bag import read_bag
+from zmptrack_ros.evaluation.metrics import measure
 from zmptrack_ros.nodes import reference, simulator, tuning
 from zmptrack_ros.nodes.messages import seconds
 from zmptrack_ros.reference.load import load_reference
@@ -88,6 +91,17 @@ def test_a_reference_that_runs_dry_leaves_the_robot_standing():
         assert odometry[-1].pose.pose.position.z > 1.15
 
 
+def test_a_launch_takes_method_planner_and_parameter_file(tmp_path):
+    file = tmp_path / "mine.yaml"
+    file.write_text("/**: {ros__parameters: {weights.slip: 7, planner: sampling}}")
+    with Stack() as stack:
+        stack.launch("sim.launch.py", method="b1", planner="gradient", params=file, paused=True)
+        stack.wait_for("mpc", "tracking")
+        names = ["weights.zmp_margin", "weights.slip", "planner"]
+        balance, slip, planner = stack.call("mpc/get_parameters", GetParameters, names=names).values
+        assert (balance.double_value, slip.integer_value, planner.string_value) == (0, 7, "gradient")
+
+
 def test_ctrl_c_is_clean_while_a_node_starts():
     with Stack() as stack:
         mpc = stack.run("mpc")
@@ -129,19 +143,29 @@ def test_a_bad_argument_ends_the_launch_with_its_reason(arguments, reason):
         assert "Traceback" not in launch.output
 
 
-@pytest.mark.parametrize(
-    ("name", "arguments"),
-    [
-        ("unitree_g1", {}),
-        ("unitree_h1", {}),
-        ("humanoid", {"ground_truth": False, "noise": 1, "delay": 0.005, "params": DEFAULTS}),
-    ],
-)
-def test_a_walk_completes(name, arguments, request):
-    source = name if name == "humanoid" else request.getfixturevalue("shared") / "robots" / name
+@pytest.mark.parametrize("name", ["unitree_g1", "unitree_h1"])
+def test_another_robot_walks(name, shared):
+    source = shared / "robots" / name
     with Stack() as stack:
-        heard = listen_to_state(stack, "odom" if arguments.get("ground_truth", True) else "ground_truth/odom")
-        stack.launch("sim.launch.py", robot=source, motion="walk", window="2:3", lockstep=True, **arguments)
+        heard = listen_to_state(stack)
+        stack.launch("sim.launch.py", robot=source, motion="walk", window="2:3", lockstep=True)
         stack.wait_for("reference", "finished")
         robot, fallen = load_robot(source), "fallen" in stack.status("simulator")
         assert tracking(robot, load_reference("walk", robot, (2, 3)), postures(*heard), fallen).completed
+
+
+def test_a_walk_on_noisy_late_sensors_alone_completes_and_is_recorded(robot, tmp_path):
+    sensors = {"ground_truth": False, "noise": 1, "delay": 0.005, "params": DEFAULTS, "record": tmp_path / "bag"}
+    with Stack() as stack:
+        launch = stack.launch("sim.launch.py", motion="walk", window="2:3", lockstep=True, paused=True, **sensors)
+        stack.wait_for("mpc", "tracking")
+        stack.wait(lambda: stack.node.count_subscribers(f"/{stack.namespace}/solve_time"))
+        sources = stack.node.get_publishers_info_by_topic(f"/{stack.namespace}/odom")
+        assert [source.node_name for source in sources] == ["estimator"]
+        stack.call("simulator/resume")
+        stack.wait_for("reference", "finished")
+        assert launch.interrupt() == 0
+        assert launch.output.count("process has finished cleanly") == 6, launch.output
+    played, recording = read_bag(tmp_path / "bag", robot, stack.namespace)
+    assert recording.qpos[-1, 0] > 1
+    assert measure(robot, played, recording).completed

@@ -141,7 +141,7 @@ def test_zmp_and_margin_follow_from_the_wrenches_and_the_polygon(robot, heard):
             sides, zmp = np.roll(corners, -1) - corners, complex(*xyz(zmps[stamp].point)[:2])
             gaps.append(np.nanmin(np.abs(margins - ((zmp - corners) / sides * abs(sides)).imag.min())))
     assert len(gaps) > 30
-    assert np.percentile(gaps, 90) < 2e-6
+    assert np.percentile(gaps, 90) < 2e-6  # corners are float32, which can tilt a very short side
 
 
 def test_frames_follow_the_conventions(heard):

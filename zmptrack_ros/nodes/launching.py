@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from ament_index_python import get_package_prefix, get_package_share_path
-from launch import Action, LaunchContext
+from launch.action import Action
 from launch.actions import DeclareLaunchArgument, ExecuteProcess
+from launch.launch_context import LaunchContext
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 

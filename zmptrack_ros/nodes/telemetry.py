@@ -1,6 +1,7 @@
 """What the MPC node publishes besides torques. A topic costs nothing until somebody subscribes."""
 
 import math
+from collections.abc import Callable
 from functools import partial
 
 import mujoco
@@ -42,7 +43,7 @@ class Telemetry:
         self._polygon = Outlet(node, PolygonStamped, "support_polygon")
         self._support_markers = Outlet(node, MarkerArray, "markers/support")
         self._footprint = Outlet(node, TFMessage, "tf", 100)
-        self._turns = {0: self._publish_support, 2: self._publish_body}
+        self._turns: dict[int, Callable[[Header, State], None]] = {0: self._publish_support, 2: self._publish_body}
         if plans:
             self._path, self._plan_markers = Outlet(node, Path, "plan"), Outlet(node, MarkerArray, "markers/plan")
             self._setpoints = Outlet(node, JointState, "setpoints")

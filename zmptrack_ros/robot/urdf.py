@@ -150,7 +150,7 @@ def to_urdf(robot: Robot) -> str:
     if (name := _link_name(model, root)) != BASE_LINK:
         SubElement(urdf, "link", name=BASE_LINK)
         _add_joint(urdf, f"{name}_fixed", "fixed", BASE_LINK, name, _ZERO, _UNTURNED)
-    for body in np.flatnonzero(model.body_rootid == root):
+    for body in np.flatnonzero(model.body_rootid == root).tolist():
         if body != root:
             _add_joints(urdf, robot, body)
         _add_link(urdf, robot, body)
