@@ -40,7 +40,7 @@ def test_a_command_is_clipped_and_must_be_finite(walker):
         walker.gait.command(0.0, np.nan, 0, 0)
     for time in np.arange(0, 2, 0.05):
         walker.gait.command(time, 50, -50, 0.001)
-        walker.gait.joystick.listen(time, np.zeros(3), 0.0)
+        walker.gait.joystick.listen(time, np.zeros(3), 0.0, False)
     assert np.allclose(walker.gait.joystick.velocity, (1.0, -0.3, 0))
 
 

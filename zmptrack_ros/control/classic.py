@@ -33,24 +33,16 @@ class ClassicController:
         self.robot, self.biped, self._on = robot, Biped(robot), using
         self._servos, pendulum = Servos(self.biped), self.biped.pendulum
         ankle = np.r_[stabilisers.ankle_gains(pendulum, self.biped.mass) / (self.biped.mass * pendulum.gravity), 0]
-        laws = [
-            gains
-            for name, gains in (("ankle_torque", ankle), ("lq", stabilisers.lq_gains(pendulum)))
-            if name in self._on
-        ]
-        self._gains = np.mean(laws or [np.zeros(3)], axis=0)  # both shift the ZMP, so together each gives half
+        laws = {"ankle_torque": ankle, "lq": stabilisers.lq_gains(pendulum)}
+        # Both shift the ZMP, so together each gives half.
+        self._gains = np.mean([laws[name] for name in laws if name in using] or [np.zeros(3)], axis=0)
         self._playback: Playback | None = None
-        self._limits, self._time = robot.torque_limits.copy(), -math.inf
+        self._limits, self._time = robot.torque_limits.copy(), 0.0
 
     def follow(self, frames: Records, first_time: float) -> None:
         """Track these targets, the first of which is due at `first_time`. The last one holds."""
         last, self._playback = self._playback, Playback(self.robot, frames, first_time)
-        started = last is not None and math.isfinite(self._time)
-        if (
-            last
-            and started
-            and not np.allclose(last.at(self._time).qpos, self._playback.at(self._time).qpos, atol=1e-6)
-        ):
+        if last and not np.allclose(last.at(self._time).qpos, self._playback.at(self._time).qpos, atol=1e-6):
             self._forget_deviations()  # a reference that was planned anew already answers them
 
     def align(self, time: float, qpos: Floats) -> None:

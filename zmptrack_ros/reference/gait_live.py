@@ -46,7 +46,7 @@ class LiveGait:
         """Targets in the state's own world axes, and the time of the first."""
         feet, momentum = self.biped.observe(qpos, qvel)
         self.joystick.patience = self.patience
-        self.joystick.listen(time, momentum[1], self._yaw)
+        self.joystick.listen(time, momentum[1], self._yaw, self.standing)
         times = time + np.arange(-BEFORE, AHEAD, 1 / RATE)
         poses, com, yaw = self.steering.update(time, feet[:2], momentum, times)
         postures = self.biped.postures(poses, com, yaw, self._near)

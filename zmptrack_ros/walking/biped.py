@@ -34,12 +34,11 @@ class Biped:
         self._qpos[:] = robot.model.qpos0
         place_links(tree, self._pose)
         rest = survey(robot, robot.model.qpos0)
-        points, knees = rest.keypoints[0], tree.keypoint_link[both("knee")]
-        self.knees = knees
+        points, self.knees = rest.keypoints[0], tree.keypoint_link[both("knee")]
         links = [*tree.patch_link[:2], tree.keypoint_link[0]]
         chains = [tree.chain[link, 6 : tree.depth[link] + 1] for link in links]
         self.legs = [chain[len(chains[PELVIS]) :] for chain in chains[:2]]  # degrees of freedom, from the hip down
-        self.ankles = [leg[leg > knee] for leg, knee in zip(self.legs, knees, strict=True)]
+        self.ankles = [leg[leg > knee] for leg, knee in zip(self.legs, self.knees, strict=True)]
         soles = points[both("heel")].copy()
         soles[:, 0] = [self._pose.origin[ankle[0], 0] for ankle in self.ankles]
         self.leg_length = float(points[0, Z] - soles[0, Z])
@@ -47,14 +46,14 @@ class Biped:
         self.mass, self.gravity = float(tree.subtree_mass[0]), float(tree.gravity)
         self.corners = [self._find_corners(side, sole) for side, sole in enumerate(soles)]
         self.outline, self.reach = self._measure_sole()
-        self._limbs = self._describe_limbs(links, soles, knees)
+        self._limbs = self._describe_limbs(links, soles)
         self._mounts = [self._mount(link, point) for link, point in zip(links, [*soles, points[0]], strict=True)]
         self.foot_bodies = [body for body, _, _ in self._mounts[:2]]
         self._angles, self._arm_swing = self._hang_arms(points)
         upright = survey(robot, np.r_[robot.model.qpos0[:7], self._angles]).com[0]
         self.tallest = float(upright[Z] - soles[0, Z])  # the centre of mass's height on straight legs
         self.pendulum = Pendulum(self.tallest - self.style.crouch, self.gravity)
-        self.stand = self._first_stand(knees)
+        self.stand = self._first_stand()
         self.swing_share = self._weigh_swing()
 
     def postures(self, feet: Floats, com: Floats, yaw: Floats, near: Floats | None = None) -> Floats:
@@ -82,7 +81,7 @@ class Biped:
         goals[PELVIS, :3] = state[0]
         return goals, state
 
-    def _describe_limbs(self, links: list[int], soles: Floats, knees: np.ndarray) -> np.record:
+    def _describe_limbs(self, links: list[int], soles: Floats) -> np.record:
         tree, pose = self._tree, self._pose
         limbs = record(LIMBS, link=links, level_axes=pose.axes[links], low=tree.low, high=tree.high)
         limbs.toe_ahead = self.outline[1, 0]
@@ -90,7 +89,7 @@ class Biped:
         limbs.toe = np.einsum("fij,fj->fi", pose.axes[links[:2]], toes - pose.origin[links[:2]])
         limbs.low[:6], limbs.high[:6], limbs.hold[6:] = -np.inf, np.inf, 100.0
         limbs.hold[np.concatenate(self.legs)] = 0.0
-        for knee in knees:  # never straight, where the leg would not know which way to fold
+        for knee in self.knees:  # never straight, where the leg would not know which way to fold
             bounds, sign = (limbs.low, 1) if pose.axes[knee, 2, 1] > 0 else (limbs.high, -1)
             bounds[knee] = sign * max(sign * bounds[knee], sign * tree.zero_angle[knee] + STRAIGHTEST_KNEE)
         return limbs
@@ -134,8 +133,8 @@ class Biped:
         angles = np.where(arms[6:], np.mean(found, axis=0), self.robot.model.qpos0[7:])
         return angles, arms[6:] * (found[1] - found[0])
 
-    def _first_stand(self, knees: np.ndarray) -> Floats:
-        self.stand = self.robot.model.qpos0.copy()
+    def _first_stand(self) -> Floats:
+        self.stand, knees = self.robot.model.qpos0.copy(), self.knees
         self.stand[knees + 1] = self.stand[knees + 1].clip(self._limbs.low[knees], self._limbs.high[knees])
         feet = np.array([standing(LEFT, self.style.width)])
         return self.postures(feet, np.array([[0, 0, self.pendulum.height]]), np.zeros(1))[0]

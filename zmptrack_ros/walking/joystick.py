@@ -34,16 +34,16 @@ class Joystick:
         wanted = np.clip([forward, sideways, turn], SLOWEST, FASTEST)
         self._wanted, self._heard = np.where(np.abs(wanted) < DEAD_BAND, 0.0, wanted), time
 
-    def listen(self, time: float, velocity: Floats, yaw: float) -> None:
+    def listen(self, time: float, velocity: Floats, yaw: float, standing: bool) -> None:
         """Move on to `time`, at which the centre of mass has this velocity and the body this heading."""
         elapsed, self._time = float(np.clip(np.nan_to_num(time - self._time), 0, 0.1)), time
         wanted = self._wanted if abs(time - self._heard) <= self.patience else np.zeros(3)
         most = ACCELERATION * elapsed
         before, self.velocity = self.velocity, np.clip(wanted, self.velocity - most, self.velocity + most)
         self._trim *= math.exp(-float(np.linalg.norm(self.velocity - before)) / TRIM_RANGE)
-        if not self.velocity.any():
+        if standing:
             self._trim[:] = 0
-        if (self.velocity != wanted).any() or not wanted.any():
+        if standing or (self.velocity != wanted).any():
             self._errors.clear()
             return
         # The sway cancels over two steps.

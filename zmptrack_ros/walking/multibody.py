@@ -44,9 +44,3 @@ def ground_moments(model: mujoco.MjModel, qpos: Floats, floor: Floats, dt: float
     force, torque = acceleration(com, dt) / gravity + (0, 0, 1), np.gradient(spin, dt, axis=0) / gravity
     tipping = (com[:, 2] - floor)[:, None] * force[:, :2] + torque[:, 1::-1] * (1, -1)
     return com[:, :2] * force[:, 2:] - tipping, force[:, 2:]
-
-
-def multibody_zmp(model: mujoco.MjModel, qpos: Floats, floor: Floats, dt: float) -> Floats:
-    """x and y, for a motion with no flight."""
-    moments, load = ground_moments(model, qpos, floor, dt)
-    return moments / load
