@@ -10,10 +10,21 @@ from time import perf_counter
 import numpy as np
 import rclpy
 from rclpy.executors import SingleThreadedExecutor
+from rclpy.node import Node
 from std_msgs.msg import Float64
 
 PATIENCE = 300.0  # s for the first torque, which may need a compile
 QUEUE = 1000  # messages; none may be lost, since they are counted
+
+
+def _listen(node: Node, topic: str) -> list[float]:
+    heard: list[float] = []
+
+    def keep(message: Float64) -> None:
+        heard.append(message.data)
+
+    node.create_subscription(Float64, topic, keep, QUEUE)
+    return heard
 
 
 def time_stack(robot: str, seconds: float) -> dict[str, dict[str, float]]:
@@ -21,16 +32,11 @@ def time_stack(robot: str, seconds: float) -> dict[str, dict[str, float]]:
     os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
     rclpy.init()
     node, executor = rclpy.create_node("bench", namespace=f"bench_{os.getpid()}"), SingleThreadedExecutor()
-    trips: list[float] = []
-    solves: list[float] = []
-    node.create_subscription(Float64, "round_trip", lambda message: trips.append(message.data), QUEUE)
-    node.create_subscription(Float64, "solve_time", lambda message: solves.append(message.data), QUEUE)
+    trips, solves = _listen(node, "round_trip"), _listen(node, "solve_time")
     executor.add_node(node)
     arguments = (f"robot:={robot}", f"namespace:={node.get_namespace()}", "loop:=true", "rviz:=false")
-    command, launched = (
-        ["ros2", "launch", "--noninteractive", "zmptrack_ros", "sim.launch.py", *arguments],
-        perf_counter(),
-    )
+    command = ["ros2", "launch", "--noninteractive", "zmptrack_ros", "sim.launch.py", *arguments]
+    launched = perf_counter()
     with subprocess.Popen(command, stdout=sys.stderr) as launch:
         try:
             while not trips:
