@@ -55,7 +55,7 @@ def test_a_scaled_robot_moves_as_the_original_in_stretched_time(robot):
     "solid",
     [
         '<geom type="box" size="0.03 0.04 0.1" pos="0.01 0 -0.2" quat="1 0 0 1"/>',
-        '<frame pos="0 0 -.1" quat="1 1 0 0"><geom type="cylinder" size=".03 .1" pos="0 -.1 0" quat="1 1 0 0"/></frame>',
+        '<frame pos="0 0 -.1" quat="1 1 0 0"><geom type="cylinder" size=".03 .1" pos="0 1 0" quat="1 1 0 0"/></frame>',
         '<geom type="mesh" mesh="wedge" pos="0 0 -0.1"/>',
     ],
     ids=["box", "framed cylinder", "mesh"],

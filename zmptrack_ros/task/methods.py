@@ -23,15 +23,18 @@ def preset(names: tuple[str, ...], *added: Term, **factors: float) -> Task:
     return task.with_weights({name: (name in kept) * factors.get(name, 1) * w for name, w in task.weights.items()})
 
 
-def _joint_tracking(*more: str) -> Task:
-    return preset((*JOINTS, "control", "control_change", *more), root_velocity, posture=20)
+def _joint_tracking(*more: str, **factors: float) -> Task:
+    shared = {"posture_rate": 3, "turn": 2, "spin": 2}
+    return preset((*JOINTS, "control", "control_change", *more), root_velocity, **shared, **factors)
 
 
 METHODS = {
     "ours": Task(),
     "b1": preset(POSE),
-    "b2": _joint_tracking(),
-    "b2+": _joint_tracking(*BALANCE, "slip", "penetration"),
+    "b2": _joint_tracking(posture=120, pelvis_height=2.5, pelvis_tilt=12, root_velocity=0.35),
+    "b2+": _joint_tracking(
+        *BALANCE, "slip", "penetration", posture=300, pelvis_height=5, pelvis_tilt=24, root_velocity=0.7
+    ),
     "a0": preset(POSE),
     "a1": preset(POSE + INTENT),
     "a2": preset(POSE + INTENT + BALANCE),

@@ -5,11 +5,12 @@ from zmptrack_ros.numerics.jit import Record
 from zmptrack_ros.numerics.simd import load3, load6
 from zmptrack_ros.numerics.spatial import angular, cross, cross_motion, velocity_at, yawed
 from zmptrack_ros.robot.kinematics import keypoint, point_slope
+from zmptrack_ros.task.residuals.com_velocity import com_velocity
 from zmptrack_ros.task.stage import add, add_slope
 from zmptrack_ros.task.term import Reach, term
 
 
-@term(30.0, Reach.STATE, group=2, knee=0.5, terminal=5.0)
+@term(com_velocity.weight, Reach.STATE, group=2, knee=com_velocity.knee, terminal=com_velocity.terminal)
 def root_velocity(tree: Record, knot: Record, target: Record, stage: Record) -> None:
     """The horizontal velocity of the skeleton's root, between the hips, less the reference's (m/s)."""
     link, point = tree.keypoint_link[0], keypoint(tree, knot, 0)

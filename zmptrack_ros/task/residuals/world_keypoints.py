@@ -5,7 +5,7 @@ from zmptrack_ros.task.stage import add3, add_slope
 from zmptrack_ros.task.term import Reach, term
 
 
-@term(250.0, Reach.POSITION, group=3, knee=0.1)
+@term(750.0, Reach.POSITION, group=3, knee=0.1)
 def world_keypoints(tree: Record, knot: Record, target: Record, stage: Record) -> None:
     """Each keypoint less the reference's, in the world frame (m)."""
     for index in range(len(tree.keypoint_link)):
