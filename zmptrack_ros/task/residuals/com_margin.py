@@ -3,13 +3,12 @@ from zmptrack_ros.numerics.simd import load3, store, vector
 from zmptrack_ros.numerics.spatial import wrench_of
 from zmptrack_ros.robot.kinematics import contact_centre, point_slope
 from zmptrack_ros.task.points import gather_support
-from zmptrack_ros.task.residuals.zmp_margin import zmp_margin
 from zmptrack_ros.task.stage import add
 from zmptrack_ros.task.support import find_margin
 from zmptrack_ros.task.term import Reach, term
 
 
-@term(zmp_margin.weight, Reach.POSITION, knee=zmp_margin.knee, terminal=0.0)
+@term(3000.0, Reach.POSITION, knee=0.03, terminal=0.0)
 def com_margin(tree: Record, knot: Record, target: Record, stage: Record) -> None:
     """How far the margin of the centre of mass's projection falls short of `safe_margin` (m)."""
     support, per_mass = stage.support, 1.0 / tree.subtree_mass[0]
