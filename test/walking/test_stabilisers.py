@@ -77,7 +77,7 @@ def test_hip_posture_rights_the_trunk_on_a_tilted_floor(run, biped):
 
 @pytest.mark.parametrize(
     ("name", "others", "push", "towards"),
-    [("foot_placement", ANKLE, 4.5, 90), ("model_zmp", STEPPING, 9, 0), ("capture_point", STEPPING, 11, 0)],
+    [("foot_placement", ANKLE, 4.5, 90), ("model_zmp", STEPPING, 12, 180), ("capture_point", STEPPING, 11, 0)],
 )
 def test_stepping_stabilisers_survive_a_push_that_is_too_much_without_them(run, name, others, push, towards):
     assert run(others, True, push, towards).failed and not run([*others, name], True, push, towards).failed

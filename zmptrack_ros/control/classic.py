@@ -113,7 +113,7 @@ class ClassicController:
 
         The state holds no forces, so the ZMP comes from the rate of change of the momentum.
         """
-        frame = heading(shares @ np.unwrap(wrapped(poses[:2, YAW] - goals[:2, YAW])))
+        frame = heading(float(shares @ np.unwrap(wrapped(poses[:2, YAW] - goals[:2, YAW]))))
         position = (motion[0, :2] - shares @ poses[:2, :2]) @ frame + shares @ goals[:2, :2]
         if self._motion is not None:
             _, force, torque = (motion - self._motion) / dt

@@ -25,12 +25,14 @@ class Command(NamedTuple):
 
 def steer(plant: Plant, walker: Walker, commands: Sequence[Command]) -> tuple[Recording, Reference]:
     """From a stand through the commands, or until a fall. The reference is the one that came about."""
-    gait, ends, rows, postures = walker.gait, np.cumsum([command.duration for command in commands]), [], []
+    gait, ends = walker.gait, np.cumsum([command.duration for command in commands])
+    rows: list[Floats] = []
+    postures: list[Floats] = []
     plant.reset(gait.stand, np.zeros(plant.model.nv))
     walker.reset(0.0, plant.qpos, plant.qvel)
 
     def watch(step: Step) -> None:
-        if (velocity := commands[min(np.searchsorted(ends, step.time), len(ends) - 1)].velocity) is not None:
+        if (velocity := commands[int(np.searchsorted(ends[:-1], step.time))].velocity) is not None:
             gait.command(step.time, *velocity)
         if step.time > len(rows) / RATE - 1e-9:
             rows.append(as_rows(sample(as_rows(walker.frames), np.array([step.time - walker.first_time])))[0])

@@ -63,7 +63,7 @@ def filtered(reference: Reference, robot: Robot) -> Reference:
     """The feet, and hands that bear weight, stay where they are."""
     biped, frames = Biped(robot), reference.frames
     points = frames.pelvis[:, None] + frames.keypoints
-    carried = np.ones(points.shape[:2])
+    fitted, carried = solve_postures(robot, points), np.ones(points.shape[:2])
     carried[:, both("heel") + both("toe")], carried[:, both("knee")] = 0.0, 0.5
     if reference.hands:
         carried[:, both("hand")] = np.clip(points[:, both("hand"), 2] / 0.3 - 0.3, 0, 1)
@@ -74,7 +74,12 @@ def filtered(reference: Reference, robot: Robot) -> Reference:
         shift[:, :2] += lever * follow_zmp(zmp_error(result, biped), biped.pendulum, DELAY)[0]
         limited = shift / (1 + (np.linalg.norm(shift, axis=1, keepdims=True) / FARTHEST) ** 4) ** 0.25
         moved = points + carried[..., None] * limited[:, None]
-        qpos = solve_postures(robot, moved)
+        # Only the IK's change is taken, smoothed: the postures keep what keypoints do not show, and gain no jitter.
+        change = gaussian_filter1d(solve_postures(robot, moved) - fitted, SMOOTHING * RATE, axis=0, mode="nearest")
+        change[:, 3:7] *= np.sign(np.sum(fitted[:, 3:7] * reference.qpos[:, 3:7], axis=1, keepdims=True))
+        qpos = reference.qpos + change
+        qpos[:, 3:7] /= np.linalg.norm(qpos[:, 3:7], axis=1, keepdims=True)
+        qpos[:, 7:] = qpos[:, 7:].clip(robot.tree.low[6 : robot.model.nv], robot.tree.high[6 : robot.model.nv])
         result = replace(reference, qpos=qpos, frames=targets_for(robot, moved, qpos, reference.hands))
         result.frames.floor = frames.floor
     before, after = (100 * np.sqrt(np.mean(np.sum(zmp_error(r, biped) ** 2, axis=1))) for r in (reference, result))
