@@ -88,7 +88,7 @@ def test_the_robot_stops_in_mid_run_and_sets_off_again(robot, motions):
     run, plant, controller = motions["run"], Plant(robot), Controller(robot)
     player, speeds = started(robot, run), []
     plant.reset(run.qpos[0], np.zeros(robot.model.nv))
-    for tick in range(1700):
+    for tick in range(2000):
         {600: player.pause, 1300: player.play}.get(tick, lambda: None)()
         if tick % 20 == 0:
             rows, first_time = player.chunk(plant.time)

@@ -40,7 +40,7 @@ def any_robot(request, tmp_path):
     return edited(
         tmp_path,
         ('name="ankle_y_left" pos', 'name="ankle_y_left" ref="20" pos'),
-        ('name="foot_left" pos', 'name="foot_left" euler="0 90 10" pos'),
+        ('name="upper_arm_left" pos', 'name="upper_arm_left" euler="0 90 10" pos'),
         ('name="lower_arm_left"', 'name="arm &lt;&amp;&quot; left"'),
         ('axis="0 -1 1" range="-100 50"', 'axis="0 -1 1"'),
     )

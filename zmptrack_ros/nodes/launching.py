@@ -8,7 +8,7 @@ from typing import Any
 
 from ament_index_python import get_package_prefix, get_package_share_path
 from launch.action import Action
-from launch.actions import DeclareLaunchArgument, ExecuteProcess
+from launch.actions import DeclareLaunchArgument
 from launch.launch_context import LaunchContext
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
@@ -136,4 +136,5 @@ def recorder(context: LaunchContext, topics: Iterable[str] = RECORDED) -> list[A
     if folder.exists():
         raise InputError(f"{folder} exists; record into a new folder")
     names = [f"/{namespace}/{topic}" if namespace else f"/{topic}" for topic in topics]
-    return [ExecuteProcess(cmd=["ros2", "bag", "record", "-o", str(folder), "--topics", *names], output="screen")]
+    parameters = {"storage.uri": str(folder), "record.topics": names, "record.disable_keyboard_controls": True}
+    return [_node(context, "rosbag2_transport", "recorder", [parameters])]
