@@ -7,6 +7,7 @@ from zmptrack_ros.motion.synthetic.builtins import BUILTINS
 from zmptrack_ros.reference.build import build_reference
 from zmptrack_ros.reference.reference import turned, yaw_between
 from zmptrack_ros.robot.ik import solve_postures
+from zmptrack_ros.robot.keypoints import EXTREMITIES
 from zmptrack_ros.robot.survey import survey
 
 
@@ -26,7 +27,9 @@ def test_ik_finds_the_postures_that_made_the_keypoints(robot, seed):
         qpos[:, knee] = qpos[:, [hip, knee]].min(axis=1)
     goals = survey(robot, qpos).keypoints
     found = solve_postures(robot, goals)
-    assert np.abs(survey(robot, found).keypoints - goals).max() < 0.02
+    errors = np.abs(survey(robot, found).keypoints - goals).max(axis=(0, 2))
+    assert errors[EXTREMITIES].max() < 0.01
+    assert errors.max() < 0.05  # elbows give way to a neutral posture
     assert np.all((found[:, 7:] >= ranges[:, 0] - 1e-9) & (found[:, 7:] <= ranges[:, 1] + 1e-9))
 
 

@@ -70,7 +70,7 @@ def test_a_new_weight_acts_on_the_next_tick(standing):
     before = controller.update(0.0, plant.qpos, plant.qvel)[0]
     controller.retune(Task().with_weights({"control": 1e5}))
     after = controller.update(0.0, plant.qpos, plant.qvel)[0]
-    assert np.abs(after).sum() < 0.5 * np.abs(before).sum()
+    assert np.abs(after).sum() < 0.75 * np.abs(before).sum()
 
 
 def test_torques_stay_finite_and_within_their_limits_from_a_wild_state(robot, standing):

@@ -19,17 +19,17 @@ FAR = 0.2  # s ahead
 
 @dataclass(frozen=True)
 class Softness:
-    margin: float = 0.022  # m
-    contact_width: float = 0.044  # m of depth over which the floor hardens
-    first_thickness: float = 0.2  # the share of `margin` and `contact_width` at the horizon's start
-    thickening_time: float = 0.1  # s until they are whole
+    margin: float = 0.023  # m
+    contact_width: float = 0.046  # m of depth over which the floor hardens
+    first_thickness: float = 0.1  # the share of `margin` and `contact_width` at the horizon's start
+    thickening_time: float = 0.11  # s until they are whole
     contact_impedance: float = 0.95
-    contact_inertia: float = 0.027  # of each pyramid edge at half impedance, over the robot's mass
-    limit_width: float = 0.04  # rad
+    contact_inertia: float = 0.03  # of each pyramid edge at half impedance, over the robot's mass
+    limit_width: float = 0.036  # rad
     limit_impedance: float = 0.99
-    time_constant: float = 0.036  # s; never less than two steps
-    far_armature: float = 0.0007  # m²; times the robot's mass, it is added to each joint's inertia far ahead
-    stiffness: float = 0.7  # 1 is critically damped
+    time_constant: float = 0.025  # s; never less than two steps
+    far_armature: float = 0.0011  # m²; times the robot's mass, it is added to each joint's inertia far ahead
+    stiffness: float = 0.88  # 1 is critically damped
     grip: float = 1.0  # the share of the model's friction that the plan counts on
 
 

@@ -95,7 +95,8 @@ def _cache_for(function: Callable) -> Iterator[None]:
 def kernel(function: Callable) -> Any:
     """Compile a function that Python may call, and cache it on disk."""
     with _cache_for(function):
-        return numba.njit(cache=True, nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
+        options = {"cache": True, "nogil": True, "no_cfunc_wrapper": True, **_OPTIONS}
+        return numba.njit(**options)(function)
 
 
 def inline(function: Callable) -> Any:

@@ -11,7 +11,7 @@ from zmptrack_ros.robot.robot import Robot
 from zmptrack_ros.task.task import Task
 
 STEP_SIZES = (1.0, 0.3)
-REGULARISATION = 6.0  # the least; it rises after a failed step, and falls back after a good one
+REGULARISATION = 4.0  # the least; it rises after a failed step, and falls back after a good one
 RISE, FALL, MOST = 8.0, 0.25, 1e4
 CONVERGED = 1e-6  # the share of the cost that a step must promise
 

@@ -23,7 +23,7 @@ GROWTH = 2  # knots a tick
 @dataclass(frozen=True)
 class Horizon:
     steps: tuple[float, ...] = (0.01,) * 8 + (0.015,) * 8 + (0.02,) * 8 + (0.025,) * 4  # s from knot to knot
-    terminal_time: float = 0.06  # s of cost that the last knot stands for
+    terminal_time: float = 0.099  # s of cost that the last knot stands for
     softness: Softness = field(default_factory=Softness)
 
     def __post_init__(self) -> None:

@@ -33,7 +33,7 @@ METHODS = {
     "b1": preset(POSE),
     "b2": _joint_tracking(posture=120, pelvis_height=2.5, pelvis_tilt=12, root_velocity=0.35),
     "b2+": _joint_tracking(
-        *BALANCE, "slip", "penetration", posture=300, pelvis_height=5, pelvis_tilt=24, root_velocity=0.7
+        *BALANCE, "slip", "penetration", posture=300, pelvis_height=5, pelvis_tilt=24, root_velocity=0.7, slip=0.75
     ),
     "a0": preset(POSE),
     "a1": preset(POSE + INTENT),

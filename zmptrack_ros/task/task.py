@@ -42,7 +42,7 @@ def check_amount(name: str, value: object) -> float:
 @dataclass(frozen=True)
 class Task:
     terms: tuple[Term, ...] = field(default=TERMS, repr=False)
-    safe_margin: float = 0.035  # m
+    safe_margin: float = 0.032  # m
 
     @property
     def weights(self) -> dict[str, float]:

@@ -4,7 +4,7 @@ from zmptrack_ros.task.stage import add_entry
 from zmptrack_ros.task.term import Reach, term
 
 
-@term(1.6, Reach.ENTRY, terminal=0.0)
+@term(1.3, Reach.ENTRY, terminal=0.0)
 def control(tree: Record, knot: Record, target: Record, stage: Record) -> None:
     """Each torque, as a share of its limit, times the robot's strength."""
     for joint in range(tree.nv - 6):

@@ -4,7 +4,7 @@ from zmptrack_ros.task.stage import add_entry
 from zmptrack_ros.task.term import Reach, term
 
 
-@term(3.4, Reach.ENTRY, terminal=0.0)
+@term(4.8, Reach.ENTRY, terminal=0.0)
 def control_change(tree: Record, knot: Record, target: Record, stage: Record) -> None:
     """Each torque's change from knot to knot, as a share of its limit, times the robot's strength.
 

@@ -4,7 +4,7 @@ from zmptrack_ros.task.points import add_height
 from zmptrack_ros.task.term import Reach, term
 
 
-@term(690.0, Reach.POSITION, knee=0.18)
+@term(910.0, Reach.POSITION, knee=0.15)
 def pelvis_height(tree: Record, knot: Record, target: Record, stage: Record) -> None:
     """The pelvis's height less the reference's (m)."""
     add_height(tree, knot, stage, tree.keypoint_link[0], keypoint(tree, knot, 0), target.pelvis[2])

@@ -7,7 +7,7 @@ from zmptrack_ros.task.stage import add, add_slope, yaw_slope
 from zmptrack_ros.task.term import Reach, term
 
 
-@term(61.0, Reach.POSITION, group=2, knee=0.3)
+@term(60.0, Reach.POSITION, group=2, knee=0.3)
 def pelvis_tilt(tree: Record, knot: Record, target: Record, stage: Record) -> None:
     """The pelvis's rotation from the reference's, with the yaw removed (rad)."""
     error = load4(stage.rotation_error, 0)

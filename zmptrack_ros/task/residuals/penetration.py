@@ -4,7 +4,7 @@ from zmptrack_ros.task.points import add_height
 from zmptrack_ros.task.term import Reach, term
 
 
-@term(640.0, Reach.POSITION)
+@term(720.0, Reach.POSITION)
 def penetration(tree: Record, knot: Record, target: Record, stage: Record) -> None:
     """How deep each support is in the floor (m)."""
     for contact in range(tree.contact_count):

@@ -4,7 +4,7 @@ from zmptrack_ros.task.stage import add_entry
 from zmptrack_ros.task.term import Reach, term
 
 
-@term(0.017, Reach.ENTRY, terminal=0.98)
+@term(0.015, Reach.ENTRY, terminal=1.6)
 def posture_rate(tree: Record, knot: Record, target: Record, stage: Record) -> None:
     """Each joint's speed less the reference posture's (rad/s)."""
     for link in range(6, tree.nv):

@@ -10,10 +10,10 @@ from zmptrack_ros.task.stage import add, add_slope
 from zmptrack_ros.task.term import Reach, term
 
 # The gate is a sigmoid of the planned height, so it needs no contact schedule and also lifts a swinging foot.
-GATE_HEIGHT, GATE_WIDTH = 0.021, 0.0079  # m
+GATE_HEIGHT, GATE_WIDTH = 0.018, 0.0098  # m
 
 
-@term(38.0, Reach.STATE, group=2, terminal=0.93)
+@term(66.0, Reach.STATE, group=2, terminal=0.81)
 def slip(tree: Record, knot: Record, target: Record, stage: Record) -> None:
     """Each support's horizontal velocity at its lowest point, gated by its height (m/s)."""
     for contact in range(tree.contact_count):

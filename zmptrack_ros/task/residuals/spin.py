@@ -6,7 +6,7 @@ from zmptrack_ros.task.stage import add3, add_slope, yaw_slope
 from zmptrack_ros.task.term import Reach, term
 
 
-@term(0.88, Reach.STATE, group=3, knee=3.0, terminal=5.1)
+@term(0.41, Reach.STATE, group=3, knee=3.0, terminal=5.4)
 def spin(tree: Record, knot: Record, target: Record, stage: Record) -> None:
     """The pelvis's angular velocity less the reference's; about z, this is the yaw-rate intent (rad/s)."""
     link = tree.keypoint_link[0]

@@ -5,7 +5,7 @@ from zmptrack_ros.task.stage import add, yaw_slope
 from zmptrack_ros.task.term import Reach, term
 
 
-@term(25.0, Reach.POSITION, knee=0.3)
+@term(28.0, Reach.POSITION, knee=0.3)
 def turn(tree: Record, knot: Record, target: Record, stage: Record) -> None:
     """How far the robot has turned since the clip began, less how far the reference has (rad)."""
     row = add(stage, (stage.yaw - stage.start_yaw + math.pi) % math.tau - math.pi)

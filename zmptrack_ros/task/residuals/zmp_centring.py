@@ -33,7 +33,7 @@ def _sole(tree: Record, knot: Record, foot: int) -> tuple[Vec, bool]:
     return middle, near
 
 
-@term(40000.0, Reach.EVERYTHING, group=2, knee=0.005, terminal=0.0)
+@term(85000.0, Reach.EVERYTHING, group=2, knee=0.005, terminal=0.0)
 def zmp_centring(tree: Record, knot: Record, target: Record, stage: Record) -> None:
     """The ZMP from the middle of the sole, or from the line between both, while walking (m).
 
