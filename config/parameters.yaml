@@ -23,21 +23,21 @@
     autostart: true  # Configure and activate at start-up
     iterations: 1  # The most iterations in a tick
     budget: 0.004  # Seconds into a tick after which no more work starts
-    safe_margin: 0.035  # The ZMP margin, in metres, below which there is a cost
-    weights.pelvis_height: 690.0  # The pelvis's height less the reference's (m).
-    weights.pelvis_tilt: 61.0  # The pelvis's rotation from the reference's, with the yaw removed (rad).
-    weights.keypoints: 160.0  # Each keypoint from the pelvis, less the reference's turned to the robot's heading (m).
-    weights.com_velocity: 110.0  # The centre of mass's horizontal velocity less the intent (m/s).
+    safe_margin: 0.032  # The ZMP margin, in metres, below which there is a cost
+    weights.pelvis_height: 910.0  # The pelvis's height less the reference's (m).
+    weights.pelvis_tilt: 60.0  # The pelvis's rotation from the reference's, with the yaw removed (rad).
+    weights.keypoints: 260.0  # Each keypoint from the pelvis, less the reference's turned to the robot's heading (m).
+    weights.com_velocity: 150.0  # The centre of mass's horizontal velocity less the intent (m/s).
     weights.zmp_margin: 20000.0  # How far the ZMP's margin falls short of `safe_margin`, fading out with the load (m).
-    weights.slip: 38.0  # Each support's horizontal velocity at its lowest point, gated by its height (m/s).
-    weights.penetration: 640.0  # How deep each support is in the floor (m).
-    weights.control: 1.6  # Each torque, as a share of its limit, times the robot's strength.
-    weights.control_change: 3.4  # Each torque's change from knot to knot, as a share of its limit, times the robot's strength.
-    weights.posture: 0.82  # Each joint's angle less the reference posture's (rad).
-    weights.extremities: 480.0  # The keypoints of the heels, toes and hands once more: a robot's trunk can copy less than its limbs (m).
-    weights.zmp_centring: 40000.0  # The ZMP from the middle of the sole, or from the line between both, while walking (m).
-    weights.posture_rate: 0.017  # Each joint's speed less the reference posture's (rad/s).
-    weights.vertical_velocity: 7.3  # The centre of mass's vertical velocity less the reference posture's (m/s).
-    weights.spin: 0.88  # The pelvis's angular velocity less the reference's; about z, this is the yaw-rate intent (rad/s).
-    weights.turn: 25.0  # How far the robot has turned since the clip began, less how far the reference has (rad).
+    weights.slip: 66.0  # Each support's horizontal velocity at its lowest point, gated by its height (m/s).
+    weights.penetration: 720.0  # How deep each support is in the floor (m).
+    weights.control: 1.3  # Each torque, as a share of its limit, times the robot's strength.
+    weights.control_change: 4.8  # Each torque's change from knot to knot, as a share of its limit, times the robot's strength.
+    weights.posture: 0.92  # Each joint's angle less the reference posture's (rad).
+    weights.extremities: 520.0  # The keypoints of the heels, toes and hands once more: a robot's trunk can copy less than its limbs (m).
+    weights.zmp_centring: 85000.0  # The ZMP from the middle of the sole, or from the line between both, while walking (m).
+    weights.posture_rate: 0.015  # Each joint's speed less the reference posture's (rad/s).
+    weights.vertical_velocity: 6.0  # The centre of mass's vertical velocity less the reference posture's (m/s).
+    weights.spin: 0.41  # The pelvis's angular velocity less the reference's; about z, this is the yaw-rate intent (rad/s).
+    weights.turn: 28.0  # How far the robot has turned since the clip began, less how far the reference has (rad).
     weights.clearance: 5000.0  # How far each part that must not bear weight has come within 4 cm of the floor (m).
