@@ -32,13 +32,13 @@ def _timed(work: Callable[[], Any]) -> tuple[Any, dict[str, float]]:
 
 
 def api_times(robot_name: str, motion: str) -> Rows:
+    Tracker(motion, robot_name).run().replay.still(0.0)  # so that no compiling is timed
     robot, figures = _timed(lambda: load_robot(robot_name))
     yield "load the robot", figures
     reference, figures = _timed(lambda: load_reference(motion, robot))
     yield "build the reference", figures
     result, figures = _timed(Tracker(reference, robot).run)
     yield f"track for {result.recording.time[-1]:.0f} s", figures
-    result.replay.still(0.0)  # compiles the renderer
     with TemporaryDirectory() as name:
         folder = Path(name)
         features = {
