@@ -1,6 +1,6 @@
 """hardware.launch.py on the real controller manager and controllers."""
 
-from xml.etree.ElementTree import SubElement, fromstring, tostring
+from xml.etree.ElementTree import SubElement, fromstring, register_namespace, tostring
 
 import numpy as np
 import pytest
@@ -18,7 +18,7 @@ from zmptrack_ros.control.safety_limits import Envelope, Limits
 from zmptrack_ros.evaluation.bag import read_bag
 from zmptrack_ros.evaluation.metrics import measure
 from zmptrack_ros.nodes.messages import NEWEST
-from zmptrack_ros.robot.ros2_control import to_xacro
+from zmptrack_ros.robot.ros2_control import to_controller_config, to_xacro
 from zmptrack_ros.robot.wiring import load_wiring
 
 
@@ -64,12 +64,16 @@ def test_a_controller_with_its_joints_out_of_order_is_never_activated(robot, tmp
 def test_drives_get_gains_with_their_setpoints_and_then_pure_damping(robot, tmp_path):
     """On ros2_control's mock hardware, read back from the command interfaces that the real controller has set."""
     path = save(tmp_path / "wiring.yaml", {"command": "drive", "joints": {"knee_left": {"kp": 40, "kd": 2}}})
+    register_namespace("xacro", "http://www.ros.org/wiki/xacro")
     xacro = fromstring(to_xacro(robot, load_wiring(robot, path)))
     for interface in xacro.iterfind(".//state_interface"):
         SubElement(interface, "param", name="initial_value").text = str(int(interface.get("name") == "orientation.w"))
     (tmp_path / "mock.xacro").write_bytes(tostring(xacro))
     limits = {"safety": {"timeout": 10.0, "max_age": 1.0, "ramp_time": 0.005, "max_speed": 200, "max_overtravel": 1}}
+    config = yaml.safe_load(to_controller_config(robot, load_wiring(robot, path)))
+    config["/**/controller_manager"]["ros__parameters"]["update_rate"] = 10  # mock hardware waits for nobody
     files = {"wiring": path, "description": tmp_path / "mock.xacro"}
+    files["controllers"] = save(tmp_path / "controllers.yaml", config)
     files["params"] = save(tmp_path / "parameters.yaml", {"/**": {"ros__parameters": limits}})
     with Stack() as stack:
         seen = stack.listen(Statistics, "hardware/controller_manager/introspection_data/full", NEWEST, raw=True)
@@ -80,7 +84,7 @@ def test_drives_get_gains_with_their_setpoints_and_then_pure_damping(robot, tmp_
 
         stack.launch("hardware.launch.py", plugin="mock_components/GenericSystem", **files)
         stack.wait(lambda: seen and stack.call("supervisor/enable").success)
-        stack.wait(lambda: knee("kp", "kd") == [40, 2] and all(knee("position", "velocity", "effort")), patience=20)
+        stack.wait(lambda: knee("kp", "kd") == [40, 2] and all(knee("position", "velocity", "effort")))
         assert stack.call("supervisor/stop").success
         damping = Envelope(robot, Limits()).gains[robot.joint_names.index("knee_left")]
-        stack.wait(lambda: knee("kp", "kd", "velocity", "effort") == pytest.approx([0, damping, 0, 0]), patience=20)
+        stack.wait(lambda: knee("kp", "kd", "velocity", "effort") == pytest.approx([0, damping, 0, 0]))

@@ -1,4 +1,4 @@
-"""Odometry from the joints, the IMU and the contact wrenches of one stamp."""
+"""Odometry from the joints, the IMU and the contact wrenches of one cycle."""
 
 import math
 from functools import partial
@@ -35,6 +35,7 @@ from zmptrack_ros.nodes.messages import (
 from zmptrack_ros.nodes.parameters import Parameters
 from zmptrack_ros.robot.description import SUPPORTS
 
+TOGETHER = 0.002  # s; the controller manager stamps each broadcaster of a cycle separately
 TF_PERIOD = 0.019  # s
 
 
@@ -47,6 +48,7 @@ class Estimator(Node):
         self._streams = {topic: Stream(topic) for topic in kinds}
         self._latest: dict[str, Any] = {}
         self._problem, self._paused_at, self._transformed_at = "", -math.inf, -math.inf
+        self._answered, self._matched = -math.inf, False
         self._reporter = Reporter(self)
         self._odometry = self.create_publisher(Odometry, "odom", STREAM)
         self._transforms = self.create_publisher(TFMessage, "tf", 10)
@@ -69,14 +71,17 @@ class Estimator(Node):
         if not (source.is_new(monotonic(), time) or repeated):
             return
         self._latest[topic] = message
-        if self._paused or any(stream.stamp != time for stream in self._streams.values()):
+        time = self._streams["joint_states"].stamp
+        apart = any(not abs(stream.stamp - time) <= TOGETHER for stream in self._streams.values())
+        if self._paused or apart or (time == self._answered and not repeated):
             return
+        stamp, self._answered, self._matched = self._latest["joint_states"].header.stamp, time, True
         try:
             state = self._filter.update(self._reading(time))
         except InputError as error:
             self._problem = str(error)
             return
-        odometry, self._problem, self._paused_at = odometry_message(message.header.stamp, *state), "", -math.inf
+        odometry, self._problem, self._paused_at = odometry_message(stamp, *state), "", -math.inf
         self._odometry.publish(odometry)
         if abs(time - self._transformed_at) >= TF_PERIOD:
             self._transformed_at = time
@@ -98,11 +103,14 @@ class Estimator(Node):
         )
 
     def _report(self) -> None:
+        matched, self._matched = self._matched, False
         silent = [stream.name for stream in self._streams.values() if monotonic() - stream.heard > REPORT_PERIOD]
         if problem := f"nothing new on {', '.join(silent)}" if silent else self._problem:
             self._reporter.publish(ERROR, problem)
         elif self._paused:
             self._reporter.publish(WARN, "starting again")
+        elif not matched:
+            self._reporter.publish(ERROR, f"the sensors' stamps are more than {1000 * TOGETHER:g} ms apart")
         else:
             biases = {"spin_bias": self._filter.spin_bias, "acceleration_bias": self._filter.acceleration_bias}
             values = {name: float(np.linalg.norm(bias)) for name, bias in biases.items()}
