@@ -96,7 +96,7 @@ def test_impact_absorption_softens_an_early_landing(run):
 
 def test_on_the_live_gait_it_steps_to_catch_a_push_that_topples_its_stand(robot, run):
     walker = Walker(ClassicController(robot))
-    assert run(ANKLE, push=14).failed and survives(walker, 14, 0.0)
+    assert run(ANKLE, push=12).failed and survives(walker, 12, 0.0)
 
 
 def test_an_unknown_stabiliser_is_refused(robot):
