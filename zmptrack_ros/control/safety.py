@@ -112,7 +112,7 @@ class Safety:
         self.angles, self.rates = angles, rates
         self.joints.problem = self.joints.problem or self.envelope.joint_problem(angles, rates)
         # ros2_control goes on stamping the last values of hardware that has stopped answering.
-        if self.mode is Mode.ENABLED and stamp - self._moved_at >= self.limits.max_age - _ROUNDING:
+        if self.mode is Mode.ENABLED and self._frozen:
             self.joints.problem = "joints: the readings are frozen"
         self.check(now)
         return True
@@ -148,8 +148,12 @@ class Safety:
     def known_rates(self, now: float) -> Floats:
         """The rates to damp. Damping a rate that is no longer true would drive the joint."""
         fresh = now - self.joints.heard < self.limits.timeout / 2
-        fresh &= self.joints.stamp - self._moved_at < self.limits.max_age - _ROUNDING
-        return self.rates if fresh else np.zeros_like(self.rates)
+        return self.rates if fresh and not self._frozen else np.zeros_like(self.rates)
+
+    @property
+    def _frozen(self) -> bool:
+        """Whether a torque for these readings would act when they are `max_age` old."""
+        return self.joints.stamp - self._moved_at + PERIOD >= self.limits.max_age - _ROUNDING
 
     def _is_new(self, stream: Stream, now: float, stamp: float) -> bool:
         self.check(now)  # before the message hides the silence that it ends

@@ -21,7 +21,7 @@ def _limit(default: float, low: float, high: float, meaning: str) -> Any:
 @dataclass(frozen=True)
 class Limits:
     timeout: float = _limit(0.015, 0.006, 10.0, "Seconds of silence from any input after which damping starts")
-    max_age: float = _limit(0.015, 0.005, 1.0, "Seconds by which an estimate or a command may lag the joints")
+    max_age: float = _limit(0.015, 0.01, 1.0, "Seconds by which an estimate or a command may lag the joints")
     ramp_time: float = _limit(0.5, 0.005, 60.0, "Seconds from enabling until the full torque limits are open")
     torque_share: float = _limit(1.0, 0.0, 1.0, "Share of the model's torque limits that may be used")
     torque_rate: float = _limit(100.0, 1.0, 400.0, "Fastest change of a torque, in its limits a second")
