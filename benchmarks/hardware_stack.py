@@ -1,7 +1,7 @@
 """hardware.launch.py on the real controller manager, with the rig as the robot. Source ROS first.
 
 python benchmarks/hardware_stack.py motions [MOTION ...] [--no-lockstep]
-python benchmarks/hardware_stack.py faults [FAULT ...] [--repeats 3] [--pace 1]
+python benchmarks/hardware_stack.py faults [FAULT ...] [--repeats 3] [--pace 0.7]
 python benchmarks/hardware_stack.py soak [--minutes 30]
 """
 
@@ -62,7 +62,7 @@ def time_to_damp(chain: Chain, fault: Fault) -> str:
 
 
 @app.command()
-def faults(names: Names = None, repeats: int = 3, pace: float = 1.0) -> None:
+def faults(names: Names = None, repeats: int = 3, pace: float = 0.7) -> None:
     """On the wall clock, with the default limits. Faults on messages need the probe as a relay, which adds two hops."""
     timed = {name: FAULTS[name] for name in names or FAULTS if FAULTS[name].loses_control and FAULTS[name].sudden}
     for relayed in (False, True):
