@@ -50,7 +50,7 @@ setup(
     extras_require={
         "dev": ["distributed", "import-linter", "mypy", "playwright", "pytest", "pytest-xdist", "ruff", "types-PyYAML"],
         # What the ROS tests need beside a sourced ROS 2, in an environment that cannot see the system's packages.
-        "ros-test": ["colcon-bash", "colcon-ros", "lark", "transforms3d>=0.4.2", "typeguard"],
+        "ros-test": ["osrf-pycommon", "colcon-bash", "colcon-ros", "lark", "transforms3d>=0.4.2", "typeguard"],
         # Crocoddyl 3.2.1 crashes with pin 4.1, which it does not rule out.
         "crocoddyl": ["crocoddyl==3.2.1", "pin==4.0.0"],
         "test": ["pytest"],
