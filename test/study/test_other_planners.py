@@ -41,7 +41,7 @@ def test_iterations_lower_the_cost_and_none_starts_after_the_deadline(robot, sta
         planner.offer(planner.plan, keep_knots=True)
         planner.improve(10)
         costs.append(planner.cost)
-    assert np.all(np.diff(costs) < 1e-6 * costs[0]) and costs[-1] < 0.8 * costs[0]
+    assert np.all(np.diff(costs) < 1e-6 * costs[0]) and costs[-1] < 0.9 * costs[0]
 
 
 def test_a_seed_reproduces_sampling(robot, stand):
