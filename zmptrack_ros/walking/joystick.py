@@ -16,7 +16,8 @@ SLOWEST, FASTEST = np.array([-0.4, -0.3, -1.0]), np.array([1.0, 0.3, 1.0])
 ACCELERATION = np.array([1.2, 1.0, 2.5])  # of each, per second
 DEAD_BAND = 0.01
 PATIENCE = 0.5  # s
-TRIM_RATE, MOST_TRIM = 0.8, 0.35  # per s, and m/s
+TRIM_RATE, MOST_TRIM = 1.8, 0.35  # per s, and m/s
+LAG = 1.4  # steps from asking for a velocity until the body has it
 TRIM_RANGE = 0.8  # the change in the command over which a trim is forgotten
 
 
@@ -26,7 +27,8 @@ class Joystick:
         self.velocity = np.zeros(3)  # the command, with its changes spread out
         self._wanted, self._heard, self._time = np.zeros(3), -math.inf, math.nan
         self._trim = np.zeros(3)  # makes up for steps that come out short or long
-        self._errors: deque[tuple[float, Floats]] = deque()
+        self._asked: deque[tuple[float, Floats]] = deque()
+        self._shortfalls: deque[tuple[float, Floats]] = deque()
 
     def command(self, time: float, forward: float, sideways: float, turn: float) -> None:
         if not np.isfinite([forward, sideways, turn]).all():
@@ -43,15 +45,21 @@ class Joystick:
         self._trim *= math.exp(-float(np.linalg.norm(self.velocity - before)) / TRIM_RANGE)
         if standing:
             self._trim[:] = 0
-        if standing or (self.velocity != wanted).any():
-            self._errors.clear()
-            return
+            self._asked.clear()
+            self._shortfalls.clear()
+        else:
+            self._adapt_trim(time, elapsed, velocity[:2] @ heading(yaw))
+
+    def _adapt_trim(self, time: float, elapsed: float, measured: Floats) -> None:
+        """Against what was asked for a lag ago: integrating the plain error would overshoot and ring."""
+        self._asked.append((time, (self.velocity + self._trim)[:2]))
+        if time - self._asked[0][0] >= LAG * self.style.step_time:
+            self._shortfalls.append((time, self._asked.popleft()[1] - measured))
         # The sway cancels over two steps.
-        self._errors.append((time, wanted[:2] - velocity[:2] @ heading(yaw)))
-        if time - self._errors[0][0] >= 2 * self.style.step_time:
-            self._errors.popleft()
-            change = TRIM_RATE * elapsed * np.mean([error for _, error in self._errors], axis=0)
-            self._trim[:2] = np.clip(self._trim[:2] + change, -MOST_TRIM, MOST_TRIM)
+        if self._shortfalls and time - self._shortfalls[0][0] >= 2 * self.style.step_time:
+            self._shortfalls.popleft()
+            shortfall = np.clip(np.mean([value for _, value in self._shortfalls], axis=0), -MOST_TRIM, MOST_TRIM)
+            self._trim[:2] += TRIM_RATE * elapsed * (shortfall - self._trim[:2])
 
     def first_side(self) -> int | None:
         """The foot to set off with, or None to stand."""
