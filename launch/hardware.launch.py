@@ -30,7 +30,7 @@ ARGUMENTS = {
     "seed": ("", "Seeds the noise"),
 }
 RECORDED = (*launching.RECORDED, "safe_torques", "mode", "hardware/fault", "ground_truth/joint_states")
-RESPAWN = {"respawn": True, "respawn_delay": 0.5}
+RESPAWN_DELAY = 0.5  # s beyond the watchdog's timeout: a node that came back sooner would hide its own death
 TIMEOUT = 0.015  # s; the supervisor's watchdog runs on the wall clock
 
 
@@ -61,7 +61,9 @@ def controller_names(config: Path) -> list[str]:
         raise InputError(f"{config}: no parameters for /**/controller_manager; see config/controllers.yaml") from None
 
 
-def ros2_control(context: LaunchContext, description: Path, config: Path, simulated: bool) -> list[Action]:
+def ros2_control(
+    context: LaunchContext, description: Path, config: Path, simulated: bool, **respawn: object
+) -> list[Action]:
     """All in the namespace `hardware`. The controllers are loaded inactive: the bridge checks and activates them."""
     stack = f"/{context.launch_configurations['namespace'].strip('/')}".rstrip("/")
     place, names = {"namespace": f"{stack}/hardware", "output": "screen"}, controller_names(config)
@@ -81,7 +83,7 @@ def ros2_control(context: LaunchContext, description: Path, config: Path, simula
         parameters=[config, {"use_sim_time": simulated, **arguments}],
         remappings=[("/clock", f"{stack}/clock")] if stack else [],
         **place,
-        **RESPAWN,
+        **respawn,
     )
 
     def spawner(*_: object) -> Node:
@@ -115,6 +117,7 @@ def processes(context: LaunchContext) -> list[Action]:
     tick = 0.005 / max(pace.get("real_time_factor", 1.0), 0.01)
     timeout = patience["patience"] if lockstep else max(TIMEOUT, 2 * tick)
     guard = wiring | ({"safety.timeout": timeout} if timeout != TIMEOUT else {})
+    respawn = {"respawn": True, "respawn_delay": timeout + RESPAWN_DELAY}
     folder = TemporaryDirectory(prefix="zmptrack-")
     description, config = files(context, Path(folder.name))
     if simulated and "drive_controller" in controller_names(config):
@@ -123,13 +126,13 @@ def processes(context: LaunchContext) -> list[Action]:
     mpc = launching.given(context, delay=float) | ({"budget": 1.0} if lockstep else {})
     return [
         RegisterEventHandler(OnShutdown(on_shutdown=lambda *_: folder.cleanup())),
-        *ros2_control(context, description, config, simulated),
+        *ros2_control(context, description, config, simulated, **respawn),
         *([launching.stack_node(context, "rig", rig)] if simulated else []),
-        launching.stack_node(context, "bridge", guard, **RESPAWN),
-        launching.stack_node(context, "estimator", wiring, **RESPAWN),
-        launching.stack_node(context, "supervisor", guard, **RESPAWN),
-        launching.reference_node(context, {"autoplay": False}, **RESPAWN),
-        launching.mpc_node(context, mpc, **RESPAWN),
+        launching.stack_node(context, "bridge", guard, **respawn),
+        launching.stack_node(context, "estimator", wiring, **respawn),
+        launching.stack_node(context, "supervisor", guard, **respawn),
+        launching.reference_node(context, {"autoplay": False}, **respawn),
+        launching.mpc_node(context, mpc, **respawn),
         launching.state_publisher(context, launching.robot_urdf(context), sim_time=simulated),
         *launching.rviz(context, sim_time=simulated),
         *launching.recorder(context, RECORDED),
