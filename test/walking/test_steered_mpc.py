@@ -50,11 +50,12 @@ def test_a_push_is_met_with_steps_only_if_the_feet_cannot_absorb_it(walker, impu
     assert (walker.gait.steering.steps > 0) == steps
 
 
-def test_it_climbs_five_stairs(robot, biped):
-    footsteps, blocks = terrain.stairs(5, 0.1, biped)
+@pytest.mark.parametrize("rise", [0.1, -0.1])
+def test_it_takes_five_stairs(robot, biped, rise):
+    footsteps, blocks = terrain.stairs(5, rise, biped)
     plant = Plant(with_terrain(robot, blocks))
     assert not run_trial(plant, Controller(robot), gait_reference(generate(footsteps, biped), biped)).failed
-    assert np.allclose(biped.observe(plant.qpos, plant.qvel)[0][:2, 2], 0.5, atol=0.01)
+    assert np.allclose(biped.observe(plant.qpos, plant.qvel)[0][:2, 2], max(5 * rise, 0), atol=0.01)
 
 
 def spiral(_count, rise, biped):

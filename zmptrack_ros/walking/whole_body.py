@@ -18,7 +18,7 @@ from zmptrack_ros.walking.poses import PITCH, YAW, Z, heading, outward, wrapped
 from zmptrack_ros.walking.timeline import DT, Timeline
 
 CORRECTIONS = 2
-UNEVEN_PACE = 1.5  # times the usual time for a step
+UPHILL_PACE, DOWNHILL_PACE = 1.5, 2.5  # times the usual time for a step; a quicker descent often ends in a fall
 LOWEST, LOWERING = 0.7, 0.025  # of the height on straight legs
 LEAST_BEND = 0.3  # rad
 MISS, TWIST = 0.03, 0.2  # m and rad by which a foot may miss its goal
@@ -43,8 +43,8 @@ def generate(
 ) -> Gait:
     """The walk is as high as it can be with no knee near straight. By default it is slower on uneven ground."""
     _check_layout(footsteps, biped)
-    if step_time is None and np.ptp(footsteps.poses[:, Z]) > 0:
-        step_time = UNEVEN_PACE * biped.style.step_time
+    if step_time is None and (rises := np.diff(footsteps.poses[:, Z])).any():
+        step_time = (DOWNHILL_PACE if rises.min() < 0 else UPHILL_PACE) * biped.style.step_time
     timeline, make = Timeline.of(footsteps, biped.style.paced(step_time)), find_generator(generator)
     for height in np.arange(biped.pendulum.height, LOWEST * biped.tallest, -LOWERING * biped.tallest):
         pendulum = Pendulum(height, biped.gravity)
